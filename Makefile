@@ -12,8 +12,10 @@ SOURCES := $(sort $(shell find core lustre tui -name '*.c' ! -path tui/main.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
 SUPPORT = $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 UNITS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+FEATURES := $(sort $(notdir $(patsubst %/,%,$(dir $(wildcard tui/features/*/*.c)))))
+THEMES := $(sort $(wildcard themes/*.theme))
 
-.PHONY: all test clean
+.PHONY: all test clean FORCE
 .SECONDARY:
 
 all: $(BUILD)/gloss
@@ -21,6 +23,23 @@ all: $(BUILD)/gloss
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# Rewritten only when the list changes.
+$(BUILD)/features.inc: FORCE
+	@mkdir -p $(@D)
+	@for name in $(FEATURES); do echo "FEATURE($$name)"; done >$@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+# The themes are built in, each as {"name", (const char[]){bytes, 0}}.
+$(BUILD)/themes.inc: $(THEMES)
+	@mkdir -p $(@D)
+	@for theme in $(THEMES); do \
+		echo "{\"$$(basename $$theme .theme)\", (const char[]){"; \
+		od -An -v -td1 $$theme | sed 's/[0-9][0-9]*/&,/g'; echo '0}},'; \
+	done >$@
+
+$(BUILD)/tui/features.o: $(BUILD)/features.inc
+$(BUILD)/tui/text/theme.o: $(BUILD)/themes.inc
 
 $(BUILD)/libgloss.a: $(OBJECTS)
 	@rm -f $@

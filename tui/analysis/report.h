@@ -1,0 +1,42 @@
+// An analysis as text, JSON and JUnit XML, and the pieces of these that other reports share.
+#ifndef TUI_ANALYSIS_REPORT_H
+#define TUI_ANALYSIS_REPORT_H
+
+#include "tui/analysis/analysis.h"
+#include "tui/text/line.h"
+
+// "valid", "falsified" or "unknown", as in JSON.
+const char *verdict_name(verdict_t verdict);
+// For people, to whom a falsified witness is "reachable", and good news.
+const char *verdict_word(const goal_t *goal, verdict_t verdict);
+const char *verdict_glyph(const goal_t *goal, verdict_t verdict);
+style_t verdict_style(const goal_t *goal, verdict_t verdict);
+status_t verdict_status(const goal_t *goal, verdict_t verdict);
+
+// "MUST", "MAY", "irrelevant" or "undecided".
+const char *class_name(element_class_t element_class);
+style_t class_style(element_class_t element_class);
+
+// Adds the names of the elements, with commas between them.
+void line_add_elements(line_t *line, style_t style, const system_t *system, const bitset_t *set);
+// Adds the outcome's flags, each after a space.
+void line_add_flags(line_t *line, const outcome_t *outcome);
+// Adds "k-induction, k=1", "3 steps" or "holds to step 41".
+void line_add_evidence(line_t *line, const result_t *result);
+
+status_t analysis_status(const analysis_t *analysis);
+// "2 of 3 settled, 1 explained"; fits shell_wait.
+void analysis_progress(void *analysis, line_t *line);
+void report_text(const analysis_t *analysis, page_t *page);
+// One <testsuite>.
+void report_junit(const analysis_t *analysis, FILE *stream);
+
+// Each returns a new value.
+json_t *report_json(const analysis_t *analysis);
+json_t *json_of_outcome(const analysis_t *analysis, const subject_t *subject, uint32_t goal);
+json_t *json_of_elements(const system_t *system, const bitset_t *set);
+json_t *json_of_trace(const system_t *system, const trace_t *trace);
+// A string from any bytes: json_string gives null for a file name that is not UTF-8.
+json_t *json_of_text(const char *text);
+
+#endif
