@@ -1,0 +1,15 @@
+// cmocka, with the headers that it needs before it.
+#ifndef TESTS_SUPPORT_UNIT_H
+#define TESTS_SUPPORT_UNIT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define TEST(name) static void name(__attribute__((unused)) void **state)
+
+#endif
