@@ -12,6 +12,10 @@ typedef struct {
 } lemma_t;
 
 typedef VEC(lemma_t) lemma_list_t;
+
+term_t lemmas_together(terms_t *terms, const lemma_list_t *lemmas);
+bool lemmas_have(const lemma_list_t *lemmas, term_t term);
+
 typedef struct store store_t;
 
 store_t *store_new(void);

@@ -358,6 +358,11 @@ term_t term_subtract(terms_t *terms, term_t a, term_t b) {
     return term_add(terms, a, term_scale(terms, -1, b));
 }
 
+void term_list_append(term_list_t *list, const term_list_t *more) {
+    for (size_t i = 0; more && i < more->count; i++)
+        vec_push(list, more->items[i]);
+}
+
 bool term_list_has(const term_list_t *list, term_t term) {
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i] == term)

@@ -105,6 +105,8 @@ static inline bool term_is_false(term_t term) {
 // What an operator from TERM_NOT to TERM_BIT_AND gives on values.
 value_t term_operate(term_op_t op, int64_t payload, const value_t *args, size_t count);
 
+// `more` may be null.
+void term_list_append(term_list_t *list, const term_list_t *more);
 bool term_list_has(const term_list_t *list, term_t term);
 
 // Appends to `order` each subterm of `root` that `seen` lacks, arguments first, and marks it

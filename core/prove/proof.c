@@ -1,0 +1,27 @@
+#include "core/prove/proof.h"
+
+#include "core/prove/inductor.h"
+
+proof_t proof_clone(const proof_t *proof) {
+    proof_t clone = {.k = proof->k};
+    vec_copy(&clone.lemmas, &proof->lemmas);
+    return clone;
+}
+
+void proof_free(proof_t *proof) {
+    vec_free(&proof->lemmas);
+}
+
+answer_t proof_check(smt_t *smt, const system_t *system, const bitset_t *cut, term_t goal,
+                     proof_t *proof, bitset_t *elements, const stop_t *stop) {
+    inductor_t inductor = inductor_new(smt, system, cut, elements);
+    bitset_t *used = elements ? bitset_new(elements->size) : NULL;
+    if (elements)
+        inductor_switch_on(&inductor, elements);
+    answer_t answer = inductor_check(&inductor, goal, proof, used, stop);
+    if (elements && answer == ANSWER_UNSAT)
+        bitset_assign(elements, used);
+    free(used);
+    inductor_free(&inductor);
+    return answer;
+}

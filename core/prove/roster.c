@@ -1,0 +1,69 @@
+#include "core/prove/roster.h"
+
+// Stopping a check costs the solver what it has learnt, so a piece may run well past its fair
+// share: this long, more for a large model, and at least as long as its engine has run so far.
+static const double FIRST_ALLOWANCE = 0.05, ALLOWANCE_PER_TERM = 2e-5;
+
+void roster_add(roster_t *roster, const engine_t *engine, double head_start) {
+    double allowance =
+        FIRST_ALLOWANCE + ALLOWANCE_PER_TERM * (double)roster->task->slice.terms.count;
+    vec_push(&roster->turns,
+             (turn_t){.engine = engine, .spent = head_start, .allowance = allowance});
+}
+
+void roster_retire(roster_t *roster, size_t index) {
+    turn_t *turn = &roster->turns.items[index];
+    if (turn->state)
+        turn->engine->finish(turn->state);
+    turn->state = NULL;
+    turn->progress = ENGINE_DONE;
+}
+
+void roster_free(roster_t *roster) {
+    for (size_t i = 0; i < roster->turns.count; i++)
+        roster_retire(roster, i);
+    vec_free(&roster->turns);
+}
+
+static turn_t *next_turn(roster_t *roster) {
+    turn_t *next = NULL;
+    for (size_t i = 0; i < roster->turns.count; i++) {
+        turn_t *turn = &roster->turns.items[i];
+        if (turn->progress == ENGINE_WORKING && (!next || turn->spent < next->spent))
+            next = turn;
+    }
+    return next;
+}
+
+static void wake_waiting(roster_t *roster) {
+    for (size_t i = 0; i < roster->turns.count; i++)
+        if (roster->turns.items[i].progress == ENGINE_WAITING)
+            roster->turns.items[i].progress = ENGINE_WORKING;
+}
+
+static void take_turn(roster_t *roster, turn_t *turn) {
+    double started = clock_seconds();
+    if (!turn->state)
+        turn->state = turn->engine->start(roster->task, roster->smt);
+    stop_t stop = STOP_AFTER(turn->allowance + turn->spent, &roster->task->stop);
+    turn->progress = turn->engine->advance(turn->state, &stop);
+    double now = clock_seconds();
+    turn->spent += now - started;
+    if (now >= stop.deadline)
+        turn->allowance *= 2;
+    if (turn->progress != ENGINE_WAITING)
+        wake_waiting(roster);
+}
+
+progress_t roster_run(roster_t *roster, double until) {
+    wake_waiting(roster);
+    for (turn_t *turn; (turn = next_turn(roster));) {
+        if (stop_due(&roster->task->stop) || (until > 0 && clock_seconds() >= until))
+            return ENGINE_WORKING;
+        take_turn(roster, turn);
+    }
+    for (size_t i = 0; i < roster->turns.count; i++)
+        if (roster->turns.items[i].progress == ENGINE_WAITING)
+            return ENGINE_WAITING;
+    return ENGINE_DONE;
+}

@@ -1,0 +1,31 @@
+// Engines that take turns on one thread.
+#ifndef CORE_PROVE_ROSTER_H
+#define CORE_PROVE_ROSTER_H
+
+#include "core/prove/engine.h"
+
+typedef struct {
+    const engine_t *engine;
+    void *state; // null until its first turn
+    progress_t progress;
+    double spent;     // seconds, which decide whose turn it is
+    double allowance; // for one piece of work
+} turn_t;
+
+typedef struct {
+    task_t *task;
+    smt_t *smt;
+    VEC(turn_t) turns;
+} roster_t;
+
+// `head_start` is how many seconds the engines before it may each use until it begins.
+void roster_add(roster_t *roster, const engine_t *engine, double head_start);
+// Ends one engine's work here.
+void roster_retire(roster_t *roster, size_t index);
+void roster_free(roster_t *roster);
+
+// Gives turns until the task's stop is due, or `until` (on clock_seconds; 0 for never) has passed
+// between two turns, and returns ENGINE_WORKING; or until all engines wait or are done.
+progress_t roster_run(roster_t *roster, double until);
+
+#endif

@@ -1,0 +1,164 @@
+#include "core/prove/task.h"
+
+task_t *task_new(const prover_t *prover, const bitset_t *cut, const term_t *goals, size_t count,
+                 const prove_observer_t *observer, result_t *results) {
+    task_t *task = xcalloc(1, sizeof *task);
+    task->system = prover->system;
+    task->cut = cut;
+    task->goals = goals;
+    task->count = task->open = count;
+    task->store = prover->store;
+    task->slice = slice_of(prover->system, cut, goals, count);
+    task->stop.parent = prover->stop;
+    task->stop.requested = count == 0;
+    pthread_mutex_init(&task->lock, NULL);
+    task->results = results;
+    task->observer = observer;
+    task->started = clock_seconds();
+    for (size_t i = 0; i < count; i++)
+        results[i] = (result_t){0};
+    return task;
+}
+
+void task_free(task_t *task) {
+    slice_free(&task->slice);
+    machine_free(task->machine);
+    pthread_mutex_destroy(&task->lock);
+    free(task);
+}
+
+void result_free(result_t *result) {
+    proof_free(&result->proof);
+    trace_free(result->trace);
+    result->trace = NULL;
+}
+
+bool task_is_open(task_t *task, size_t goal) {
+    pthread_mutex_lock(&task->lock);
+    bool open = task->results[goal].verdict == VERDICT_UNKNOWN;
+    pthread_mutex_unlock(&task->lock);
+    return open;
+}
+
+void task_open_goals(task_t *task, index_list_t *goals) {
+    goals->count = 0;
+    pthread_mutex_lock(&task->lock);
+    for (uint32_t i = 0; i < task->count; i++)
+        if (task->results[i].verdict == VERDICT_UNKNOWN)
+            vec_push(goals, i);
+    pthread_mutex_unlock(&task->lock);
+}
+
+unsigned task_cleared(task_t *task, size_t goal) {
+    pthread_mutex_lock(&task->lock);
+    unsigned cleared = task->results[goal].cleared;
+    pthread_mutex_unlock(&task->lock);
+    return cleared;
+}
+
+static void announce(task_t *task, size_t goal) {
+    task->results[goal].seconds = clock_seconds() - task->started;
+    if (task->observer && task->observer->changed)
+        task->observer->changed(task->observer->context, goal, &task->results[goal]);
+}
+
+static void settle(task_t *task, size_t goal, verdict_t verdict, const char *engine) {
+    task->results[goal].verdict = verdict;
+    task->results[goal].engine = engine;
+    announce(task, goal);
+    if (--task->open == 0)
+        task->stop.requested = true;
+}
+
+void task_clear(task_t *task, size_t goal, unsigned steps) {
+    pthread_mutex_lock(&task->lock);
+    result_t *result = &task->results[goal];
+    if (result->verdict == VERDICT_UNKNOWN && steps > result->cleared) {
+        result->cleared = steps;
+        announce(task, goal);
+    }
+    pthread_mutex_unlock(&task->lock);
+}
+
+// Falsifies the open goals that are false at the step that the machine has just computed.
+static size_t falsify_at(task_t *task, const trace_t *trace, size_t step, const char *engine) {
+    size_t falsified = 0;
+    for (size_t i = 0; i < task->count; i++) {
+        result_t *result = &task->results[i];
+        if (result->verdict != VERDICT_UNKNOWN || result->cleared != step ||
+            machine_value(task->machine, task->goals[i]))
+            continue;
+        result->trace = trace_clone(trace);
+        trace_resize(result->trace, task->system, step + 1);
+        if (!falsified++ && !task->cut)
+            store_add_trace(task->store, trace_clone(result->trace));
+        settle(task, i, VERDICT_FALSIFIED, engine);
+    }
+    return falsified;
+}
+
+size_t task_falsify(task_t *task, trace_t *trace, const char *engine) {
+    if (!trace)
+        return 0;
+    free(trace->cut);
+    trace->cut = task->cut ? bitset_clone(task->cut) : NULL;
+    pthread_mutex_lock(&task->lock);
+    if (!task->machine) {
+        task->machine = machine_new_whole(task->system);
+        for (size_t i = 0; i < task->count; i++)
+            machine_watch(task->machine, task->goals[i]);
+    }
+    size_t falsified = 0;
+    bool sound = trace_well_typed(task->system, trace, -1);
+    for (size_t step = 0; sound && step < trace->length; step++) {
+        sound = machine_step(task->machine, trace, step, step == 0) &&
+                trace_well_typed(task->system, trace, (long)step);
+        if (sound)
+            falsified += falsify_at(task, trace, step, engine);
+    }
+    pthread_mutex_unlock(&task->lock);
+    trace_free(trace);
+    return falsified;
+}
+
+// The proof of one of several goals that were proved as one: the others become its lemmas.
+static proof_t share_of(const proof_t *joint, const lemma_list_t *claims, term_t goal) {
+    proof_t proof = proof_clone(joint);
+    for (size_t i = 0; i < claims->count; i++)
+        if (claims->items[i].term != goal)
+            vec_push(&proof.lemmas, claims->items[i]);
+    return proof;
+}
+
+bool task_validate(task_t *task, smt_t *smt, const index_list_t *goals, const lemma_list_t *lemmas,
+                   unsigned k, const char *engine) {
+    lemma_list_t claims = {0};
+    for (size_t i = 0; i < goals->count; i++)
+        vec_push(&claims, (lemma_t){task->goals[goals->items[i]], "property"});
+    term_t claim = lemmas_together(task->system->terms, &claims);
+    proof_t proof = {0};
+    unsigned facts_k = store_facts(task->store, 0, &proof.lemmas);
+    for (size_t i = 0; lemmas && i < lemmas->count; i++)
+        if (!lemmas_have(&proof.lemmas, lemmas->items[i].term))
+            vec_push(&proof.lemmas, lemmas->items[i]);
+    proof.k = k > facts_k ? k : facts_k;
+    bool valid =
+        proof_check(smt, task->system, task->cut, claim, &proof, NULL, &task->stop) == ANSWER_UNSAT;
+    if (valid) {
+        proof_t whole = share_of(&proof, &claims, NULL);
+        store_add_facts(task->store, whole.lemmas.items, whole.lemmas.count, proof.k);
+        proof_free(&whole);
+        pthread_mutex_lock(&task->lock);
+        for (size_t i = 0; i < goals->count; i++) {
+            size_t goal = goals->items[i];
+            if (task->results[goal].verdict != VERDICT_UNKNOWN)
+                continue;
+            task->results[goal].proof = share_of(&proof, &claims, task->goals[goal]);
+            settle(task, goal, VERDICT_VALID, engine);
+        }
+        pthread_mutex_unlock(&task->lock);
+    }
+    proof_free(&proof);
+    vec_free(&claims);
+    return valid;
+}

@@ -1,0 +1,34 @@
+// Inside core/smt: the Z3 context, and checks that can be stopped.
+#ifndef CORE_SMT_CONTEXT_H
+#define CORE_SMT_CONTEXT_H
+
+#include <pthread.h>
+#include <z3.h>
+
+#include "core/smt/solver.h"
+
+struct smt {
+    Z3_context z3;
+    Z3_sort sorts[3];        // by sort_t
+    Z3_params parameters[2]; // for linear and for nonlinear systems
+
+    // A second thread watches the running check and interrupts it when its stop is due.
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    pthread_t watcher;
+    bool watching, parked, closing;
+    Z3_solver running;
+    const stop_t *stop;
+    unsigned checks, interrupts;
+};
+
+// Has a Z3 call on this thread failed since the last time this was asked?
+bool smt_take_failure(void);
+
+Z3_solver smt_new_solver(smt_t *smt, bool nonlinear);
+
+// After ANSWER_UNKNOWN the solver may have lost assertions, and must be replaced.
+answer_t smt_check(smt_t *smt, Z3_solver solver, const Z3_ast *assumptions, size_t count,
+                   const stop_t *stop);
+
+#endif
