@@ -46,6 +46,19 @@ void slice_free(slice_t *slice) {
     vec_free(&slice->terms);
 }
 
+bool slice_covers(const slice_t *slice, term_t term) {
+    map_t seen = {0};
+    term_list_t parts = {0};
+    term_subterms(term, &seen, &parts);
+    bool covered = true;
+    for (size_t i = 0; i < parts.count && covered; i++)
+        if (parts.items[i]->op == TERM_VAR || parts.items[i]->op == TERM_PRE)
+            covered = bitset_has(slice->variables, (size_t)parts.items[i]->payload);
+    map_free(&seen);
+    vec_free(&parts);
+    return covered;
+}
+
 enum { UNSEEN, OPEN, CLOSED };
 
 typedef struct {

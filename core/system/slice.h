@@ -18,6 +18,8 @@ typedef struct {
 // `cut` may be null.
 slice_t slice_of(const system_t *system, const bitset_t *cut, const term_t *roots, size_t count);
 void slice_free(slice_t *slice);
+// Does the slice hold every variable that the term reads?
+bool slice_covers(const slice_t *slice, term_t term);
 
 // Finds variables that depend on each other within one step, each reading the next and the last
 // the first. False if there are none. Analyses need a system without them.
