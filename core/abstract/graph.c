@@ -1,0 +1,78 @@
+#include "core/abstract/graph.h"
+
+void graph_free(graph_t *graph) {
+    for (size_t i = 0; i < graph->states.count; i++) {
+        graph_state_t *state = &graph->states.items[i];
+        free(state->holds);
+        free(state->fails);
+        free(state->breaks);
+        vec_free(&state->successors);
+    }
+    vec_free(&graph->states);
+    graph->explored = 0;
+}
+
+size_t graph_edge_count(const graph_t *graph) {
+    size_t edges = 0;
+    for (size_t i = 0; i < graph->states.count; i++)
+        edges += graph->states.items[i].successors.count;
+    return edges;
+}
+
+// What the predicate compares with a constant for equality, or null.
+static term_t tested_term(term_t predicate) {
+    bool tests = predicate->op == TERM_EQ && predicate->args[1]->op == TERM_CONST;
+    return tests ? predicate->args[0] : NULL;
+}
+
+static bool has_known_value(const predicate_list_t *predicates, const graph_state_t *state,
+                            term_t term) {
+    BITSET_EACH (index, state->holds)
+        if (tested_term(predicates->items[index].term) == term)
+            return true;
+    return false;
+}
+
+void graph_state_literals(terms_t *terms, const predicate_list_t *predicates,
+                          const graph_state_t *state, term_list_t *literals) {
+    for (size_t i = 0; i < predicates->count; i++) {
+        term_t predicate = predicates->items[i].term, tested = tested_term(predicate);
+        if (bitset_has(state->holds, i))
+            vec_push(literals, predicate);
+        else if (bitset_has(state->fails, i) &&
+                 !(tested && has_known_value(predicates, state, tested)))
+            vec_push(literals, term_not(terms, predicate));
+    }
+}
+
+// Recurses once for each predicate.
+static term_t decide_from(terms_t *terms, const predicate_list_t *predicates, const graph_t *graph,
+                          const index_list_t *states, size_t index) {
+    if (!states->count || index == predicates->count)
+        return term_bool(terms, states->count != 0);
+    enum { HOLDS, FAILS, UNDECIDED, WAYS };
+    index_list_t groups[WAYS] = {{0}};
+    term_t rest[WAYS];
+    for (size_t i = 0; i < states->count; i++) {
+        const graph_state_t *state = &graph->states.items[states->items[i]];
+        int way = bitset_has(state->holds, index)   ? HOLDS
+                  : bitset_has(state->fails, index) ? FAILS
+                                                    : UNDECIDED;
+        vec_push(&groups[way], states->items[i]);
+    }
+    for (int way = 0; way < WAYS; way++) {
+        rest[way] = decide_from(terms, predicates, graph, &groups[way], index + 1);
+        vec_free(&groups[way]);
+    }
+    term_t predicate = predicates->items[index].term;
+    term_t decided = rest[HOLDS] == rest[FAILS]
+                         ? rest[HOLDS]
+                         : term_or(terms, term_and(terms, predicate, rest[HOLDS]),
+                                   term_and(terms, term_not(terms, predicate), rest[FAILS]));
+    return term_or(terms, decided, rest[UNDECIDED]);
+}
+
+term_t graph_states_term(terms_t *terms, const predicate_list_t *predicates, const graph_t *graph,
+                         const index_list_t *states) {
+    return decide_from(terms, predicates, graph, states, 0);
+}

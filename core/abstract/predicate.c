@@ -1,0 +1,188 @@
+#include "core/abstract/predicate.h"
+
+#include "core/system/slice.h"
+
+enum {
+    MAX_GOAL_ATOMS = 12,
+    MAX_MODE_VALUES = 16,
+    MAX_MODE_STATES = 4096, // the product of the sizes of the modes taken by default
+};
+
+static term_t without_not(term_t term) {
+    return term->op == TERM_NOT ? term->args[0] : term;
+}
+
+uint32_t predicates_find(const predicate_list_t *predicates, term_t term) {
+    for (uint32_t i = 0; i < predicates->count; i++)
+        if (without_not(predicates->items[i].term) == without_not(term))
+            return i;
+    return NONE;
+}
+
+bool predicates_add(predicate_list_t *predicates, predicate_t predicate) {
+    if (predicate.term->op == TERM_CONST || predicates_find(predicates, predicate.term) != NONE)
+        return false;
+    vec_push(predicates, predicate);
+    return true;
+}
+
+// The Boolean terms that a term is made of, or none for an atom.
+static const term_t *boolean_parts(const system_t *system, term_t term, size_t *count) {
+    *count = 0;
+    if (term->op == TERM_VAR) {
+        const term_t *definition = &system->variables.items[term->payload].definition;
+        *count = *definition && !((*definition)->has & TERM_HAS_MEMORY);
+        return definition;
+    }
+    if (term->op != TERM_APPLY && term->count && term->args[0]->sort == SORT_BOOL)
+        *count = term->count;
+    return term->args;
+}
+
+void goal_atoms(const system_t *system, term_t goal, term_list_t *atoms) {
+    term_list_t queue = {0};
+    map_t seen = {0};
+    size_t found = 0;
+    vec_push(&queue, goal);
+    for (size_t next = 0; next < queue.count; next++) {
+        term_t term = queue.items[next];
+        size_t count, waiting = queue.count - next - 1;
+        const term_t *parts = boolean_parts(system, term, &count);
+        if (!count || found + waiting + count > MAX_GOAL_ATOMS) {
+            vec_push(atoms, term);
+            found++;
+            continue;
+        }
+        for (size_t i = 0; i < count; i++) {
+            if (parts[i]->op != TERM_CONST && !map_get(&seen, parts[i]->id))
+                vec_push(&queue, parts[i]);
+            map_put(&seen, parts[i]->id, true);
+        }
+    }
+    vec_free(&queue);
+    map_free(&seen);
+}
+
+// Collects the constants that the variable's branches and copies lead to. False if they lead to
+// anything else, or to too many.
+static bool reachable_constants(const system_t *system, uint32_t variable, term_list_t *constants) {
+    term_list_t stack = {0};
+    map_t seen = {0};
+    bool closed = true;
+    vec_push(&stack, system_var(system, variable));
+    while (closed && stack.count) {
+        term_t term = vec_pop(&stack);
+        if (map_get(&seen, term->id))
+            continue;
+        map_put(&seen, term->id, true);
+        if (term->op == TERM_CONST) {
+            vec_push(constants, term);
+            closed = constants->count <= MAX_MODE_VALUES;
+        } else if (term->op == TERM_ITE) {
+            vec_push(&stack, term->args[2]);
+            vec_push(&stack, term->args[1]);
+        } else if ((term->op == TERM_VAR || term->op == TERM_PRE) &&
+                   system->variables.items[term->payload].definition) {
+            vec_push(&stack, system->variables.items[term->payload].definition);
+        } else {
+            closed = false;
+        }
+    }
+    vec_free(&stack);
+    map_free(&seen);
+    return closed;
+}
+
+// The values of a mode variable that is not Boolean; none for any other variable.
+static term_list_t mode_values(const system_t *system, uint32_t variable) {
+    const enumeration_t *enumeration = system->variables.items[variable].type.enumeration;
+    term_list_t values = {0};
+    if (enumeration) {
+        for (uint32_t i = 0; i < enumeration->count; i++)
+            vec_push(&values, term_const(system->terms, SORT_INT, i));
+    } else if (!reachable_constants(system, variable, &values) || values.count < 2) {
+        values.count = 0;
+    }
+    return values;
+}
+
+static void add_modes(predicate_list_t *predicates, const system_t *system,
+                      const index_list_t *state, bool booleans, size_t *room) {
+    for (size_t i = 0; i < state->count; i++) {
+        const variable_t *variable = &system->variables.items[state->items[i]];
+        if (!variable->definition || variable->role == ROLE_INTERNAL ||
+            (variable->type.sort == SORT_BOOL) != booleans)
+            continue;
+        term_t read = system_var(system, state->items[i]);
+        if (booleans) {
+            if (*room >= 2 && predicates_add(predicates, (predicate_t){read, "mode", false, false}))
+                *room /= 2;
+            continue;
+        }
+        term_list_t values = mode_values(system, state->items[i]);
+        if (values.count && values.count <= *room) {
+            *room /= values.count;
+            for (size_t j = 0; j < values.count; j++) {
+                term_t test = term_eq(system->terms, read, values.items[j]);
+                predicates_add(predicates, (predicate_t){.term = test, .origin = "mode"});
+                predicates->items[predicates_find(predicates, test)].split = true;
+            }
+        }
+        vec_free(&values);
+    }
+}
+
+static term_list_t all_atoms(const system_t *system, const term_t *goals, size_t count) {
+    term_list_t atoms = {0};
+    for (size_t i = 0; i < count; i++)
+        goal_atoms(system, goals[i], &atoms);
+    return atoms;
+}
+
+// Without goals, the modes are those behind the main node's outputs.
+static slice_t slice_for_modes(const system_t *system, const term_t *goals, size_t count) {
+    term_list_t outputs = {0};
+    for (uint32_t i = 0; !count && i < system->variables.count; i++)
+        if (system->variables.items[i].role == ROLE_OUTPUT && !system->variables.items[i].call)
+            vec_push(&outputs, system_var(system, i));
+    slice_t slice = slice_of(system, NULL, count ? goals : outputs.items, count + outputs.count);
+    vec_free(&outputs);
+    return slice;
+}
+
+void predicates_add_defaults(predicate_list_t *predicates, const system_t *system,
+                             const term_t *goals, size_t count) {
+    term_list_t atoms = all_atoms(system, goals, count);
+    for (size_t i = 0; i < atoms.count; i++)
+        predicates_add(predicates, (predicate_t){.term = atoms.items[i], .origin = "property"});
+    vec_free(&atoms);
+
+    slice_t slice = slice_for_modes(system, goals, count);
+    size_t room = MAX_MODE_STATES;
+    add_modes(predicates, system, &slice.state, false, &room);
+    add_modes(predicates, system, &slice.state, true, &room);
+    slice_free(&slice);
+}
+
+static bool any_observed(const predicate_list_t *predicates) {
+    for (size_t i = 0; i < predicates->count; i++)
+        if (predicates->items[i].observed)
+            return true;
+    return false;
+}
+
+void predicates_observe_defaults(predicate_list_t *predicates, const system_t *system,
+                                 const term_t *goals, size_t count) {
+    if (any_observed(predicates))
+        return;
+    term_list_t atoms = all_atoms(system, goals, count);
+    for (size_t i = 0; i < atoms.count; i++) {
+        uint32_t index = predicates_find(predicates, atoms.items[i]);
+        if (index != NONE)
+            predicates->items[index].observed = true;
+    }
+    vec_free(&atoms);
+    bool all = !any_observed(predicates);
+    for (size_t i = 0; all && i < predicates->count; i++)
+        predicates->items[i].observed = true;
+}
