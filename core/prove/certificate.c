@@ -11,7 +11,7 @@ typedef struct {
     FILE *out;
     system_t *system; // with the cut made
     slice_t slice;
-    conjunct_list_t goals, invariant;
+    smtlib_parts_t goals, invariant;
     unsigned k;
 } certificate_t;
 
@@ -19,7 +19,7 @@ typedef struct {
 static void join_claims(certificate_t *certificate, const claim_t *claims, size_t count) {
     map_t seen = {0};
     for (size_t i = 0; i < count; i++) {
-        conjunct_t goal = {claims[i].goal, claims[i].name};
+        smtlib_part_t goal = {claims[i].goal, claims[i].name};
         vec_push(&certificate->goals, goal);
         vec_push(&certificate->invariant, goal);
         map_put(&seen, goal.term->id, true);
@@ -30,7 +30,7 @@ static void join_claims(certificate_t *certificate, const claim_t *claims, size_
         for (size_t j = 0; j < proof->lemmas.count; j++) {
             lemma_t lemma = proof->lemmas.items[j];
             if (!map_get(&seen, lemma.term->id))
-                vec_push(&certificate->invariant, (conjunct_t){lemma.term, lemma.origin});
+                vec_push(&certificate->invariant, (smtlib_part_t){lemma.term, lemma.origin});
             map_put(&seen, lemma.term->id, true);
         }
     }
@@ -115,20 +115,20 @@ static void write_declarations(const certificate_t *certificate) {
 }
 
 static void define(const certificate_t *certificate, const char *name, const char *meaning,
-                   const conjunct_list_t *conjuncts) {
+                   const smtlib_parts_t *conjuncts) {
     fprintf(certificate->out, "; %s\n", meaning);
     smtlib_define(certificate->out, certificate->system, name, conjuncts);
 }
 
-static void add_part(conjunct_list_t *conjuncts, term_t term, const char *note) {
+static void add_part(smtlib_parts_t *conjuncts, term_t term, const char *note) {
     if (!term_is_true(term))
-        vec_push(conjuncts, (conjunct_t){term, note});
+        vec_push(conjuncts, (smtlib_part_t){term, note});
 }
 
 // A subrange on a defined variable is an obligation, so it is assumed before the first step only.
 static void define_types(const certificate_t *certificate) {
     const system_t *system = certificate->system;
-    conjunct_list_t always = {0}, before = {0};
+    smtlib_parts_t always = {0}, before = {0};
     BITSET_EACH (index, certificate->slice.variables) {
         const variable_t *variable = &system->variables.items[index];
         add_part(variable->definition && !variable->type.inherent ? &before : &always,
@@ -144,7 +144,7 @@ static void define_types(const certificate_t *certificate) {
 
 static void define_model(const certificate_t *certificate) {
     const system_t *system = certificate->system;
-    conjunct_list_t parts = {0};
+    smtlib_parts_t parts = {0};
     BITSET_EACH (index, certificate->slice.variables) {
         term_t definition = system->variables.items[index].definition;
         if (definition)

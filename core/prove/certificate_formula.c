@@ -131,7 +131,7 @@ static void write_term(const writer_t *writer, term_t root) {
 typedef VEC(term_list_t) layers_t;
 
 // The terms to name, in layers that each read only the earlier ones.
-static layers_t shared_terms(const conjunct_list_t *conjuncts) {
+static layers_t shared_terms(const smtlib_parts_t *conjuncts) {
     map_t seen = {0}, uses = {0}, sizes = {0}, depths = {0};
     term_list_t order = {0};
     layers_t layers = {0};
@@ -181,7 +181,7 @@ static void write_bindings(writer_t *writer, const term_list_t *layer) {
 }
 
 void smtlib_define(FILE *out, const system_t *system, const char *name,
-                   const conjunct_list_t *conjuncts) {
+                   const smtlib_parts_t *conjuncts) {
     writer_t writer = {.out = out, .system = system};
     layers_t layers = shared_terms(conjuncts);
     fprintf(out, "(define-fun %s ((n Int)) Bool\n", name);

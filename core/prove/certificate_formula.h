@@ -9,9 +9,9 @@
 typedef struct {
     term_t term;
     const char *note; // or null
-} conjunct_t;
+} smtlib_part_t;
 
-typedef VEC(conjunct_t) conjunct_list_t;
+typedef VEC(smtlib_part_t) smtlib_parts_t;
 
 const char *smtlib_sort(sort_t sort);
 // `mark` keeps the name apart from the solver's own symbols, and from names of another kind.
@@ -21,7 +21,7 @@ void smtlib_comment_text(FILE *out, const char *text);
 
 // Defines `(name n)` as the conjunction, one part a line, with large shared terms written once.
 void smtlib_define(FILE *out, const system_t *system, const char *name,
-                   const conjunct_list_t *conjuncts);
+                   const smtlib_parts_t *conjuncts);
 
 enum { SMTLIB_VARIABLE = '$', SMTLIB_FUNCTION = '%' };
 
