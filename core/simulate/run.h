@@ -11,9 +11,10 @@ typedef struct run run_t;
 // narrower than the system. The system must outlive the run. It may gain defined variables
 // meanwhile, of which the run knows nothing.
 run_t *run_new(const system_t *system, const trace_t *start);
-// Replays the trace's free and cut variables. Values at step -1 and function points that make no
-// difference to any named variable, goal or constraint are dropped.
+// Replays the trace's free and cut variables.
 run_t *run_from_trace(const system_t *system, const trace_t *trace);
+// The same given values on a system that extends the run's own by defined variables.
+run_t *run_widen(const run_t *run, const system_t *system);
 // Cheap: the two share their steps.
 run_t *run_clone(const run_t *run);
 void run_free(run_t *run);
@@ -37,7 +38,8 @@ void run_truncate(run_t *run, size_t length);
 
 // Every variable's value at a step from -1. Good until the run is next read or changed.
 const value_t *run_row(run_t *run, long step);
-// Computes a reader (machine_new_reader) at a step, and returns that step's row.
+// Computes another machine, which knows no more variables than the run, at a step. Returns that
+// step's row; the row before lies just ahead of it.
 const value_t *run_read(run_t *run, machine_t *reader, size_t step);
 // The first `length` steps with every variable computed.
 trace_t *run_trace(run_t *run, size_t length);

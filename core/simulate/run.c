@@ -1,0 +1,336 @@
+#include "core/simulate/run.h"
+
+#include <string.h>
+
+enum { BLOCK_STEPS = 64, WINDOWS = 4 };
+
+// What all clones of a run have in common.
+typedef struct {
+    size_t owners;
+    const system_t *system;
+    machine_t *machine;
+    trace_t *start;
+    index_list_t given, given_index, goal_slots;
+} basis_t;
+
+typedef struct {
+    size_t owners;
+    bitset_t *changed; // holds every variable that changes at one of these steps
+    value_t values[];  // the row before the block, then the given values of each step
+} block_t;
+
+// A block with its first `trace.length` steps computed. The trace borrows the start's points.
+typedef struct {
+    trace_t trace;
+    size_t block, used;
+} window_t;
+
+struct run {
+    basis_t *basis;
+    size_t length, clock;
+    VEC(block_t *) blocks;
+    window_t windows[WINDOWS];
+    index_list_t failing; // by goal
+    uint32_t broken_step, broken_constraint;
+};
+
+static trace_t *start_from(const system_t *system, const trace_t *from) {
+    trace_t *start = trace_new(system, 0);
+    if (!from)
+        return start;
+    size_t width = from->width < start->width ? from->width : start->width;
+    for (size_t i = 0; i < width; i++)
+        trace_row(start, -1)[i] = trace_row(from, -1)[i];
+    vec_copy(&start->points, &from->points);
+    vec_copy(&start->arguments, &from->arguments);
+    start->cut = from->cut && bitset_count(from->cut) ? bitset_clone(from->cut) : NULL;
+    return start;
+}
+
+run_t *run_new(const system_t *system, const trace_t *start) {
+    basis_t *basis = xcalloc(1, sizeof *basis);
+    *basis = (basis_t){.owners = 1,
+                       .system = system,
+                       .machine = machine_new_whole(system),
+                       .start = start_from(system, start)};
+    for (uint32_t i = 0; i < system->variables.count; i++) {
+        const variable_t *variable = &system->variables.items[i];
+        bool given = !variable->definition || bitset_has(basis->start->cut, variable->element);
+        vec_push(&basis->given_index, given ? (uint32_t)basis->given.count : NONE);
+        if (given)
+            vec_push(&basis->given, i);
+    }
+    run_t *run = xcalloc(1, sizeof *run);
+    run->basis = basis;
+    run->broken_step = NONE;
+    for (size_t i = 0; i < system->goals.count; i++) {
+        vec_push(&basis->goal_slots, machine_watch(basis->machine, system->goals.items[i].term));
+        vec_push(&run->failing, NONE);
+    }
+    return run;
+}
+
+run_t *run_from_trace(const system_t *system, const trace_t *trace) {
+    run_t *run = run_new(system, trace);
+    const index_list_t *given = run_given(run);
+    value_t *values = xcalloc(given->count + 1, sizeof *values);
+    for (size_t step = 0; step < trace->length; step++) {
+        for (size_t i = 0; i < given->count; i++) {
+            uint32_t variable = given->items[i];
+            values[i] = variable < trace->width
+                            ? trace_row(trace, (long)step)[variable]
+                            : type_default(&system->variables.items[variable].type);
+        }
+        run_append(run, values);
+    }
+    free(values);
+    return run;
+}
+
+run_t *run_widen(const run_t *run, const system_t *system) {
+    run_t *wider = run_new(system, run_start(run));
+    run_follow(wider, run, run->length);
+    return wider;
+}
+
+run_t *run_clone(const run_t *run) {
+    run_t *clone = xmemdup(run, sizeof *run);
+    memset(clone->windows, 0, sizeof clone->windows);
+    vec_copy(&clone->blocks, &run->blocks);
+    vec_copy(&clone->failing, &run->failing);
+    clone->basis->owners++;
+    for (size_t i = 0; i < clone->blocks.count; i++)
+        clone->blocks.items[i]->owners++;
+    return clone;
+}
+
+static void release_block(block_t *block) {
+    if (--block->owners)
+        return;
+    free(block->changed);
+    free(block);
+}
+
+static void release_basis(basis_t *basis) {
+    if (--basis->owners)
+        return;
+    machine_free(basis->machine);
+    trace_free(basis->start);
+    vec_free(&basis->given);
+    vec_free(&basis->given_index);
+    vec_free(&basis->goal_slots);
+    free(basis);
+}
+
+void run_free(run_t *run) {
+    if (!run)
+        return;
+    for (size_t i = 0; i < run->blocks.count; i++)
+        release_block(run->blocks.items[i]);
+    for (size_t i = 0; i < WINDOWS; i++)
+        vec_free(&run->windows[i].trace.values);
+    vec_free(&run->blocks);
+    vec_free(&run->failing);
+    release_basis(run->basis);
+    free(run);
+}
+
+const system_t *run_system(const run_t *run) {
+    return run->basis->system;
+}
+
+size_t run_length(const run_t *run) {
+    return run->length;
+}
+
+const trace_t *run_start(const run_t *run) {
+    return run->basis->start;
+}
+
+const index_list_t *run_given(const run_t *run) {
+    return &run->basis->given;
+}
+
+uint32_t run_given_index(const run_t *run, uint32_t variable) {
+    const index_list_t *index = &run->basis->given_index;
+    return variable < index->count ? index->items[variable] : NONE;
+}
+
+static value_t *given_values(const run_t *run, size_t step) {
+    return run->blocks.items[step / BLOCK_STEPS]->values + run->basis->start->width +
+           step % BLOCK_STEPS * run->basis->given.count;
+}
+
+const value_t *run_given_at(const run_t *run, size_t step) {
+    return given_values(run, step);
+}
+
+// The window on a block: one that is open already, else the one longest unused.
+static trace_t *window_on(run_t *run, size_t block) {
+    window_t *window = run->windows;
+    for (window_t *other = run->windows; other < run->windows + WINDOWS; other++) {
+        if (other->used && other->block == block) {
+            other->used = ++run->clock;
+            return &other->trace;
+        }
+        if (other->used < window->used)
+            window = other;
+    }
+    value_list_t values = window->trace.values;
+    *window = (window_t){*run->basis->start, block, ++run->clock};
+    vec_reserve(&values, (BLOCK_STEPS + 1) * window->trace.width);
+    window->trace.values = values;
+    memcpy(values.items, run->blocks.items[block]->values, window->trace.width * sizeof(value_t));
+    return &window->trace;
+}
+
+// Computes the step's block as far as the step. `holds` is set if any step had to be computed.
+static trace_t *compute(run_t *run, size_t step, bool *holds) {
+    size_t first = step - step % BLOCK_STEPS;
+    trace_t *window = window_on(run, step / BLOCK_STEPS);
+    const index_list_t *given = &run->basis->given;
+    for (; first + window->length <= step; window->length++) {
+        size_t at = first + window->length;
+        value_t *row = trace_row(window, (long)window->length);
+        const value_t *values = given_values(run, at);
+        for (size_t i = 0; i < given->count; i++)
+            row[given->items[i]] = values[i];
+        *holds = machine_step(run->basis->machine, window, window->length, at == 0);
+    }
+    return window;
+}
+
+const value_t *run_row(run_t *run, long step) {
+    if (step < 0)
+        return trace_row(run->basis->start, -1);
+    bool holds;
+    return trace_row(compute(run, (size_t)step, &holds), step % BLOCK_STEPS);
+}
+
+const value_t *run_read(run_t *run, machine_t *reader, size_t step) {
+    bool holds;
+    trace_t *window = compute(run, step, &holds);
+    machine_step(reader, window, step % BLOCK_STEPS, step == 0);
+    return trace_row(window, (long)(step % BLOCK_STEPS));
+}
+
+// The block that takes the next step, which no other run shares.
+static block_t *last_block(run_t *run) {
+    size_t width = run->basis->start->width;
+    size_t bytes =
+        sizeof(block_t) + (width + BLOCK_STEPS * run->basis->given.count) * sizeof(value_t);
+    if (run->length % BLOCK_STEPS == 0) {
+        block_t *block = xcalloc(1, bytes);
+        block->owners = 1;
+        block->changed = bitset_new(width);
+        memcpy(block->values, run_row(run, (long)run->length - 1), width * sizeof(value_t));
+        vec_push(&run->blocks, block);
+    } else if (vec_last(&run->blocks)->owners > 1) {
+        block_t *copy = xmemdup(vec_last(&run->blocks), bytes);
+        vec_last(&run->blocks)->owners--;
+        copy->owners = 1;
+        copy->changed = bitset_clone(copy->changed);
+        vec_last(&run->blocks) = copy;
+    }
+    return vec_last(&run->blocks);
+}
+
+static uint32_t broken_constraint(const basis_t *basis) {
+    const constraint_t *constraints = basis->system->constraints.items;
+    uint32_t i = 0;
+    while (machine_value(basis->machine, constraints[i].term) ||
+           bitset_has(basis->start->cut, constraints[i].element))
+        i++;
+    return i;
+}
+
+static void judge_step(run_t *run, uint32_t step, bool holds) {
+    const basis_t *basis = run->basis;
+    if (!holds && run->broken_step == NONE) {
+        run->broken_step = step;
+        run->broken_constraint = broken_constraint(basis);
+    }
+    for (size_t i = 0; i < run->failing.count && run->broken_step == NONE; i++)
+        if (!machine_slot_value(basis->machine, basis->goal_slots.items[i]) &&
+            run->failing.items[i] == NONE)
+            run->failing.items[i] = step;
+}
+
+static void note_changes(bitset_t *changed, const value_t *row) {
+    const value_t *before = row - changed->size;
+    for (size_t first = 0; first < changed->size; first += 64) {
+        size_t count = changed->size - first < 64 ? changed->size - first : 64;
+        uint64_t word = 0;
+        for (size_t i = 0; i < count; i++)
+            word |= (uint64_t)(row[first + i] != before[first + i]) << i;
+        changed->words[first / 64] |= word;
+    }
+}
+
+const value_t *run_append(run_t *run, const value_t *given) {
+    block_t *block = last_block(run);
+    size_t step = run->length++;
+    memmove(given_values(run, step), given, run->basis->given.count * sizeof *given);
+    bool holds = true;
+    const value_t *row = trace_row(compute(run, step, &holds), (long)(step % BLOCK_STEPS));
+    judge_step(run, (uint32_t)step, holds);
+    note_changes(block->changed, row);
+    return row;
+}
+
+void run_follow(run_t *run, const run_t *other, size_t length) {
+    while (run->length < length)
+        run_append(run, run_given_at(other, run->length));
+}
+
+void run_truncate(run_t *run, size_t length) {
+    if (length >= run->length)
+        return;
+    run->length = length;
+    while (run->blocks.count * BLOCK_STEPS >= length + BLOCK_STEPS)
+        release_block(vec_pop(&run->blocks));
+    for (window_t *window = run->windows; window < run->windows + WINDOWS; window++) {
+        size_t first = window->block * BLOCK_STEPS;
+        if (first >= length)
+            window->used = 0;
+        else if (first + window->trace.length > length)
+            window->trace.length = length - first;
+    }
+    for (size_t i = 0; i < run->failing.count; i++)
+        if (run->failing.items[i] >= length)
+            run->failing.items[i] = NONE;
+    if (run->broken_step >= length)
+        run->broken_step = NONE;
+}
+
+trace_t *run_trace(run_t *run, size_t length) {
+    trace_t *trace = trace_clone(run->basis->start);
+    vec_reserve(&trace->values, (length + 1) * trace->width);
+    trace->values.count = (length + 1) * trace->width;
+    trace->length = length;
+    for (long step = 0; step < (long)length; step++)
+        memcpy(trace_row(trace, step), run_row(run, step), trace->width * sizeof(value_t));
+    return trace;
+}
+
+uint32_t run_broken_step(const run_t *run, uint32_t *constraint) {
+    if (constraint)
+        *constraint = run->broken_constraint;
+    return run->broken_step;
+}
+
+uint32_t run_failing_step(const run_t *run, uint32_t goal) {
+    return run->failing.items[goal];
+}
+
+uint32_t run_next_change(run_t *run, uint32_t variable, size_t step, int direction) {
+    long stride = direction < 0 ? -1 : 1;
+    for (long at = (long)step + stride; at > 0 && at < (long)run->length; at += stride) {
+        if (!bitset_has(run->blocks.items[at / BLOCK_STEPS]->changed, variable))
+            continue;
+        const value_t *value = run_row(run, at) + variable;
+        if (*value != *(value - run->basis->start->width))
+            return (uint32_t)at;
+    }
+    return NONE;
+}
