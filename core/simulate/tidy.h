@@ -5,7 +5,7 @@
 #include "core/simulate/run.h"
 
 typedef enum {
-    TIDY_UNREAD,     // reset what the first step cannot read
+    TIDY_UNREAD,      // reset what the first step cannot read
     TIDY_INEFFECTIVE, // and what changes no named variable, verdict or constraint
 } tidiness_t;
 

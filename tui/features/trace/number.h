@@ -1,0 +1,24 @@
+// Values as text: exact for files, short for the screen, and as spreadsheets write them.
+#ifndef TUI_FEATURES_TRACE_NUMBER_H
+#define TUI_FEATURES_TRACE_NUMBER_H
+
+#include "lustre/lustre.h"
+
+// The caller frees each text.
+// Exact: a real is "2.5" where its decimal ends, else "1/3".
+char *number_exact(const type_t *type, value_t value);
+// A real that has no short decimal is rounded and marked: "≈0.3333".
+char *number_short(const type_t *type, value_t value);
+
+// What the numbers of one file have shown of its conventions.
+typedef struct {
+    bool comma_is_decimal;  // known beforehand, as in a file with semicolons
+    bool saw_comma;         // a decimal comma
+    bool saw_grouped_point; // a real such as 1.234, whose point may group thousands
+} notation_t;
+
+// Reads a value with a decimal point or comma, or a Boolean as 0 or 1. Refuses what is ambiguous.
+bool number_read(const type_t *type, const char *text, notation_t *notation, value_t *value,
+                 text_error_t *error);
+
+#endif
