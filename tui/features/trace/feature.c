@@ -1,0 +1,3 @@
+#include "tui/feature.h"
+
+const feature_t trace_feature = {.title = "Traces"};
