@@ -14,7 +14,7 @@ checker_t *checker_new(task_t *task, smt_t *smt, uint32_t goal) {
         solver_new(smt, task->system, (solver_setup_t){START_ANYWHERE, task->cut, NULL});
     vec_push(&checker->conjuncts, task->goals[goal]);
     solver_assert(checker->step, task->goals[goal]);
-    solver_assert(checker->step, solver_reach(checker->step, 1));
+    solver_assert(checker->step, solver_reach(checker->step, 0));
     return checker;
 }
 
@@ -39,7 +39,9 @@ static void take_facts(checker_t *checker) {
         if (fact == checker->conjuncts.items[0])
             continue;
         vec_push(&checker->lemmas, facts.items[i]);
-        solver_assert(checker->step, term_and(terms, fact, term_at(terms, fact, 1)));
+        solver_assert(checker->step, fact);
+        solver_assert(checker->step, term_implies(terms, solver_reach(checker->step, 1),
+                                                  term_at(terms, fact, 1)));
     }
     vec_free(&facts);
 }
@@ -151,8 +153,10 @@ static void end_round(checker_t *checker, const stop_t *stop) {
 
 void checker_strengthen(checker_t *checker, const stop_t *stop) {
     terms_t *terms = checker->task->system->terms;
-    term_t broken = term_not(terms, term_at(terms, newest_together(checker), 1));
-    const term_list_t query = {.items = &broken, .count = 1};
+    // The second step is only assumed: a state that has none is still a state.
+    term_t broken[] = {solver_reach(checker->step, 1),
+                       term_not(terms, term_at(terms, newest_together(checker), 1))};
+    const term_list_t query = {.items = broken, .count = COUNT(broken)};
     answer_t answer;
     while ((answer = solver_check_both(checker->step, &checker->found, &query, stop)) ==
            ANSWER_SAT) {
