@@ -41,14 +41,6 @@ static term_t clause_of(const frames_t *frames, const cube_t *cube) {
     return term_not(terms_of(frames), term_all(terms_of(frames), cube->items, cube->count));
 }
 
-// The formula held at the step before, if there was one. One with memory says nothing there.
-static term_t held_before(const frames_t *frames, term_t formula) {
-    terms_t *terms = terms_of(frames);
-    if (formula->has & TERM_HAS_MEMORY)
-        return term_bool(terms, true);
-    return term_or(terms, term_init(terms), term_at(terms, formula, -1));
-}
-
 // Assumed, it brings in the lemmas of this level and above; level 0 is the first step alone.
 static term_t level_flag(frames_t *frames, unsigned level) {
     terms_t *terms = terms_of(frames);
@@ -64,9 +56,9 @@ static term_t level_flag(frames_t *frames, unsigned level) {
 
 static void assert_lemma(frames_t *frames, const blocked_t *lemma) {
     term_t flag = level_flag(frames, lemma->level);
-    solver_assert(
-        frames->solver,
-        term_implies(terms_of(frames), flag, held_before(frames, clause_of(frames, &lemma->cube))));
+    solver_assert(frames->solver, term_implies(terms_of(frames), flag,
+                                               term_held_before(terms_of(frames),
+                                                                clause_of(frames, &lemma->cube))));
 }
 
 // A lemma on the goal itself means something only with the equations between it and the state.
@@ -82,8 +74,9 @@ static void assert_goal_logic(frames_t *frames) {
         if (!variable || !variable->definition || (variable->definition->has & TERM_HAS_MEMORY) ||
             bitset_has(frames->task->cut, variable->element))
             continue;
-        solver_assert(frames->solver,
-                      held_before(frames, term_eq(system->terms, part, variable->definition)));
+        solver_assert(
+            frames->solver,
+            term_held_before(terms_of(frames), term_eq(system->terms, part, variable->definition)));
         term_subterms(variable->definition, &seen, &parts);
         repeated++;
     }
@@ -124,16 +117,12 @@ void frames_free(frames_t *frames) {
 void frames_refresh(frames_t *frames) {
     if (!frames->solver || frames->queries > QUERIES_PER_SOLVER + frames->lemmas.count)
         make_solver(frames);
-    size_t known = frames->facts.count;
-    store_facts(frames->task->store, known, &frames->facts);
-    for (size_t i = known; i < frames->facts.count; i++)
-        if (slice_covers(&frames->slice, frames->facts.items[i].term))
-            solver_assert(frames->solver, held_before(frames, frames->facts.items[i].term));
+    task_tell_facts(frames->task, &frames->slice, frames->solver, &frames->facts);
 }
 
 answer_t frames_enter(frames_t *frames, cube_t *cube, unsigned level, const stop_t *stop) {
     term_t context[] = {level_flag(frames, level - 1),
-                        held_before(frames, clause_of(frames, cube))};
+                        term_held_before(terms_of(frames), clause_of(frames, cube))};
     term_list_t fixed = {context, level > 1 ? 2 : 1, 0};
     frames->queries++;
     answer_t answer = solver_check_both(frames->solver, &fixed, cube, stop);

@@ -67,7 +67,7 @@ answer_t inductor_refute(inductor_t *inductor, start_t start, const lemma_list_t
     return answer;
 }
 
-static void note_switches(const inductor_t *inductor, solver_t *solver, bitset_t *used) {
+void inductor_note_switches(const inductor_t *inductor, solver_t *solver, bitset_t *used) {
     for (size_t i = 0; used && i < inductor->given.count; i++)
         if (solver_needed(solver, inductor->given.items[i]))
             bitset_add(used, (size_t)inductor->given.items[i]->payload);
@@ -110,7 +110,7 @@ static answer_t check_step(inductor_t *inductor, const proof_t *proof, lemma_lis
         answer = inductor_refute(inductor, START_ANYWHERE, &hypotheses,
                                  lemmas_together(inductor->system->terms, &fresh), proof->k, stop);
         if (answer == ANSWER_UNSAT) {
-            note_switches(inductor, inductor->step, used);
+            inductor_note_switches(inductor, inductor->step, used);
             claim_needed(inductor, proof->k, &offered, claims);
         }
     }
@@ -128,7 +128,7 @@ answer_t inductor_check(inductor_t *inductor, term_t goal, proof_t *proof, bitse
     for (unsigned step = 0; step < proof->k && answer == ANSWER_UNSAT; step++) {
         answer = inductor_refute(inductor, START_INITIAL, &claims, all, step, stop);
         if (answer == ANSWER_UNSAT)
-            note_switches(inductor, inductor->base, used);
+            inductor_note_switches(inductor, inductor->base, used);
     }
     if (answer == ANSWER_UNSAT) {
         proof->lemmas.count = 0;

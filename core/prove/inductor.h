@@ -27,6 +27,10 @@ void inductor_switch_on(inductor_t *inductor, const bitset_t *elements);
 answer_t inductor_refute(inductor_t *inductor, start_t start, const lemma_list_t *hypotheses,
                          term_t claim, unsigned last, const stop_t *stop);
 
+// After ANSWER_UNSAT from one of its solvers: adds to `used`, unless that is null, the elements
+// whose switches the answer needed.
+void inductor_note_switches(const inductor_t *inductor, solver_t *solver, bitset_t *used);
+
 // Checks the proof, and drops the lemmas that it did not use. Adds the elements whose switches it
 // used to `used`, unless that is null. ANSWER_UNSAT means that the proof stands.
 answer_t inductor_check(inductor_t *inductor, term_t goal, proof_t *proof, bitset_t *used,

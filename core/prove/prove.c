@@ -10,7 +10,8 @@ static const double SOLO_SECONDS = 0.012;
 static const double STAGGER_SECONDS = 0.001, STAGGER_PER_TERM = 4e-6;
 enum { IDLE_NANOSECONDS = 500000 };
 
-static const engine_t *const usual_engines[] = {&bmc_engine, &induction_engine, &pdr_engine, NULL};
+static const engine_t *const usual_engines[] = {&bmc_engine, &induction_engine, &pdr_engine,
+                                                &invariant_engine, NULL};
 
 typedef struct {
     roster_t roster;

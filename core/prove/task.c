@@ -56,6 +56,14 @@ unsigned task_cleared(task_t *task, size_t goal) {
     return cleared;
 }
 
+void task_tell_facts(task_t *task, const slice_t *slice, solver_t *solver, lemma_list_t *told) {
+    size_t known = told->count;
+    store_facts(task->store, known, told);
+    for (size_t i = known; i < told->count; i++)
+        if (slice_covers(slice, told->items[i].term))
+            solver_assert(solver, term_held_before(task->system->terms, told->items[i].term));
+}
+
 static void announce(task_t *task, size_t goal) {
     task->results[goal].seconds = clock_seconds() - task->started;
     if (task->observer && task->observer->changed)
@@ -139,7 +147,8 @@ bool task_validate(task_t *task, smt_t *smt, const index_list_t *goals, const le
     proof_t proof = {0};
     unsigned facts_k = store_facts(task->store, 0, &proof.lemmas);
     for (size_t i = 0; lemmas && i < lemmas->count; i++)
-        if (!lemmas_have(&proof.lemmas, lemmas->items[i].term))
+        if (!lemmas_have(&proof.lemmas, lemmas->items[i].term) &&
+            !lemmas_have(&claims, lemmas->items[i].term))
             vec_push(&proof.lemmas, lemmas->items[i]);
     proof.k = k > facts_k ? k : facts_k;
     bool valid =

@@ -38,6 +38,9 @@ bool task_is_open(task_t *task, size_t goal);
 void task_open_goals(task_t *task, index_list_t *goals);
 unsigned task_cleared(task_t *task, size_t goal);
 
+// Asserts that the store's facts about the slice held at step -1. `told` has those already seen.
+void task_tell_facts(task_t *task, const slice_t *slice, solver_t *solver, lemma_list_t *told);
+
 // No run of `steps` steps or fewer breaks the goal.
 void task_clear(task_t *task, size_t goal, unsigned steps);
 

@@ -292,6 +292,12 @@ term_t term_at(terms_t *terms, term_t term, int step) {
     return term_make(terms, TERM_AT, term->sort, step, &term, 1);
 }
 
+term_t term_held_before(terms_t *terms, term_t formula) {
+    if (formula->has & TERM_HAS_MEMORY)
+        return term_bool(terms, true);
+    return term_or(terms, term_init(terms), term_at(terms, formula, -1));
+}
+
 term_t term_unary(terms_t *terms, term_op_t op, term_t a) {
     return term_make(terms, op, a->sort, 0, &a, 1);
 }

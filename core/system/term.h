@@ -76,6 +76,9 @@ term_t term_switch(terms_t *terms, uint32_t element);
 // A Boolean flag that no other call returns.
 term_t term_fresh_flag(terms_t *terms);
 term_t term_at(terms_t *terms, term_t term, int step);
+// For solvers: the formula held at the step before, if there was one. A formula with memory says
+// nothing there, and gives true.
+term_t term_held_before(terms_t *terms, term_t formula);
 term_t term_unary(terms_t *terms, term_op_t op, term_t a);
 term_t term_binary(terms_t *terms, term_op_t op, term_t a, term_t b);
 term_t term_not(terms_t *terms, term_t a);

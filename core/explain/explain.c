@@ -1,0 +1,294 @@
+// The search for cores (after Ghassabani, Gacek and Whalen, FSE 2016 and FMCAD 2017).
+//
+// The quick core bounds MUST, and each of its elements is cut alone. Then the minimal hitting sets
+// of the known cut sets are examined: one that is adequate is a minimal core as it stands, and one
+// that is not gives a new cut set. Work goes in rounds, and a subset that stays open gets twice the
+// time in the next, so that it holds up no other colour.
+#include "core/explain/hitting.h"
+#include "core/explain/probe.h"
+#include "core/system/thread.h"
+
+// Most explanations end before a second Z3 context could be made.
+static const double SOLO_SECONDS = 0.012, FIRST_TRIAL_SECONDS = 0.05;
+
+typedef enum { STAGE_MUST, STAGE_CORES, STAGE_OVER } stage_t;
+
+typedef struct {
+    inquiry_t inquiry;
+    const proof_t *proof;
+    explain_mode_t mode;
+    double started;
+
+    pthread_mutex_t lock;
+    pthread_cond_t idle;
+    VEC(pthread_t) threads;
+    bool spread;
+    unsigned working; // threads that hold a subset
+    stage_t stage;
+    double seconds;   // for the engines on one subset in this round
+    bool pending;     // a subset of this round may be settled by more time
+    bool open;        // a subset of this stage was not settled
+    bitset_t *handed; // the MUST candidates given out in this stage
+    hitting_t *hitting;
+    size_t cuts_told, cuts_at_start;
+} search_t;
+
+static bitset_t *cone_of(const search_t *search) {
+    return search->inquiry.ledger->result.cone;
+}
+
+static void tell_cuts(search_t *search) {
+    for (const bitset_t *cut; (cut = ledger_cut(search->inquiry.ledger, search->cuts_told));
+         search->cuts_told++)
+        hitting_add(search->hitting, cut);
+}
+
+static void begin_stage(search_t *search, stage_t stage) {
+    search->stage = stage;
+    search->open = false;
+    bitset_clear(search->handed);
+    if (stage != STAGE_CORES)
+        return;
+    hitting_free(search->hitting);
+    search->hitting = hitting_new(cone_of(search)->size);
+    search->cuts_told = 0;
+    tell_cuts(search);
+    search->cuts_at_start = search->cuts_told;
+}
+
+static void next_round(search_t *search) {
+    search->seconds *= 2;
+    begin_stage(search, search->pending ? STAGE_MUST : STAGE_OVER);
+    search->pending = false;
+}
+
+// No thread holds a subset, and the stage has none left.
+static void end_stage(search_t *search) {
+    ledger_t *ledger = search->inquiry.ledger;
+    if (stop_due(search->inquiry.prover->stop)) {
+        search->stage = STAGE_OVER;
+    } else if (search->stage == STAGE_MUST && search->mode == EXPLAIN_ALL) {
+        begin_stage(search, STAGE_CORES);
+    } else if (search->stage == STAGE_MUST) {
+        ledger->result.finished = !search->open;
+        next_round(search);
+    } else if (ledger_cut(ledger, search->cuts_at_start)) {
+        // The walk may have passed sets that the new cut sets make minimal.
+        if (search->open)
+            next_round(search);
+        if (search->stage != STAGE_MUST)
+            begin_stage(search, STAGE_CORES);
+    } else if (search->open) {
+        next_round(search);
+    } else {
+        ledger_complete(ledger);
+        search->stage = STAGE_OVER;
+    }
+}
+
+static bitset_t *next_without_one(search_t *search) {
+    bitset_t *set = ledger_must_candidates(search->inquiry.ledger);
+    bitset_subtract(set, search->handed);
+    uint32_t element = bitset_next(set, 0);
+    if (element == NONE) {
+        free(set);
+        return NULL;
+    }
+    bitset_add(search->handed, element);
+    bitset_assign(set, cone_of(search));
+    bitset_remove(set, element);
+    return set;
+}
+
+static bitset_t *next_hitting_set(search_t *search) {
+    tell_cuts(search);
+    const stop_t *stop = search->inquiry.prover->stop;
+    const bitset_t *set;
+    while ((set = hitting_next(search->hitting, stop)) &&
+           ledger_claim_core(search->inquiry.ledger, set))
+        continue;
+    return set ? bitset_clone(set) : NULL;
+}
+
+// The next subset to examine, or null once the search is over. The caller holds the lock.
+static bitset_t *take_subset(search_t *search) {
+    while (search->stage != STAGE_OVER) {
+        bitset_t *set = stop_due(search->inquiry.prover->stop) ? NULL
+                        : search->stage == STAGE_MUST          ? next_without_one(search)
+                                                               : next_hitting_set(search);
+        if (set)
+            return set;
+        if (search->working)
+            pthread_cond_wait(&search->idle, &search->lock);
+        else
+            end_stage(search);
+    }
+    pthread_cond_broadcast(&search->idle);
+    return NULL;
+}
+
+// Looks inside `cut` for a minimal cut set, by asking about the largest subsets that hold no known
+// adequate set. These are close to the whole model, where old lemmas hold and proofs are easy.
+// FINDING_ADEQUATE means that `cut` has turned out to break nothing.
+static finding_t tighten(search_t *search, probe_t *probe, const bitset_t *cut, bool known_to_break,
+                         double seconds) {
+    ledger_t *ledger = search->inquiry.ledger;
+    bitset_t *least = bitset_clone(cut);
+    finding_t finding = FINDING_ADEQUATE;
+    while (finding == FINDING_ADEQUATE &&
+           (bitset_assign(least, cut), ledger_narrow(ledger, least))) {
+        bitset_t *set = bitset_minus(cone_of(search), least);
+        bool known = known_to_break && ledger_knows_cut(ledger, least);
+        finding = known ? FINDING_BROKEN : probe_examine(probe, set, EXPECT_BROKEN, seconds);
+        free(set);
+    }
+    if (finding == FINDING_BROKEN)
+        ledger_certify_cut(ledger, least);
+    free(least);
+    return finding;
+}
+
+static finding_t examine_hitting_set(search_t *search, probe_t *probe, const bitset_t *set,
+                                     double seconds) {
+    probe_fix_must(probe);
+    bitset_t *found = bitset_clone(set);
+    finding_t finding = probe_examine(probe, found, EXPECT_ADEQUATE, seconds);
+    if (finding == FINDING_BROKEN) {
+        tighten(search, probe, found, true, 0);
+    } else if (finding != FINDING_ADEQUATE) {
+        bitset_assign(found, cone_of(search));
+        bitset_subtract(found, set);
+        finding_t second = tighten(search, probe, found, false, seconds);
+        finding = second == FINDING_HOPELESS ? finding : second;
+    }
+    ledger_claim_core(search->inquiry.ledger, set);
+    free(found);
+    return finding;
+}
+
+static void *work_apart(void *argument);
+
+static void spread(search_t *search) {
+    search->spread = true;
+    for (unsigned i = 1; i < thread_count(search->inquiry.prover->jobs); i++) {
+        pthread_t thread;
+        if (thread_start(&thread, THREAD_DEEP_STACK, work_apart, search))
+            vec_push(&search->threads, thread);
+    }
+}
+
+static void work(search_t *search, probe_t *probe) {
+    pthread_mutex_lock(&search->lock);
+    for (bitset_t *set; (set = take_subset(search));) {
+        if (!search->spread && clock_seconds() > search->started + SOLO_SECONDS)
+            spread(search);
+        stage_t stage = search->stage;
+        double seconds = search->seconds;
+        search->working++;
+        pthread_cond_broadcast(&search->idle);
+        pthread_mutex_unlock(&search->lock);
+        finding_t finding = stage == STAGE_MUST ? probe_examine(probe, set, EXPECT_BROKEN, seconds)
+                                                : examine_hitting_set(search, probe, set, seconds);
+        free(set);
+        pthread_mutex_lock(&search->lock);
+        search->working--;
+        search->pending |= finding == FINDING_PENDING;
+        search->open |= finding == FINDING_PENDING || finding == FINDING_HOPELESS;
+    }
+    pthread_mutex_unlock(&search->lock);
+}
+
+static void *work_apart(void *argument) {
+    search_t *search = argument;
+    smt_t *smt = smt_new();
+    probe_t *probe = probe_new(&search->inquiry, smt, search->proof);
+    work(search, probe);
+    probe_free(probe);
+    smt_free(smt);
+    return NULL;
+}
+
+// From the quick core, drops each element that the goal can do without.
+static void find_one_core(search_t *search, probe_t *probe) {
+    ledger_t *ledger = search->inquiry.ledger;
+    bitset_t *core = bitset_clone(ledger->result.quick), *trial = bitset_clone(core);
+    bool pending = true, open = true;
+    for (; pending && !stop_due(search->inquiry.prover->stop); search->seconds *= 2) {
+        pending = open = false;
+        BITSET_EACH (element, core) {
+            if (ledger_needs(ledger, core, element))
+                continue;
+            bitset_assign(trial, core);
+            bitset_remove(trial, element);
+            finding_t finding = probe_examine(probe, trial, EXPECT_BROKEN, search->seconds);
+            if (finding == FINDING_ADEQUATE)
+                bitset_assign(core, trial);
+            pending |= finding == FINDING_PENDING;
+            open |= finding == FINDING_PENDING || finding == FINDING_HOPELESS;
+        }
+    }
+    ledger->result.finished = !open && ledger_claim_core(ledger, core);
+    free(core);
+    free(trial);
+}
+
+// An unsatisfiable core often shrinks when it is asked for again.
+static bool read_quick_core(search_t *search, probe_t *probe) {
+    bitset_t *core = bitset_clone(cone_of(search));
+    bool read = probe_read_core(probe, core);
+    for (size_t before = SIZE_MAX;
+         read && search->mode == EXPLAIN_QUICK && bitset_count(core) < before;) {
+        before = bitset_count(core);
+        probe_read_core(probe, core);
+    }
+    if (read)
+        ledger_set_quick(search->inquiry.ledger, core);
+    free(core);
+    return read;
+}
+
+static void run(search_t *search, probe_t *probe) {
+    ledger_t *ledger = search->inquiry.ledger;
+    if (search->mode == EXPLAIN_QUICK) {
+        ledger->result.finished = true;
+    } else {
+        probe_replay_store(probe);
+        if (search->mode == EXPLAIN_MINIMAL)
+            find_one_core(search, probe);
+        else
+            work(search, probe);
+    }
+    for (size_t i = 0; i < search->threads.count; i++)
+        pthread_join(search->threads.items[i], NULL);
+    // In any mode, MUST may turn out to be the one core.
+    if (!ledger->result.complete && ledger_claim_core(ledger, ledger->result.must))
+        ledger_complete(ledger);
+}
+
+explanation_t explain(const prover_t *prover, term_t goal, const proof_t *proof,
+                      const bitset_t *elements, explain_mode_t mode,
+                      const explain_observer_t *observer) {
+    search_t search = {
+        .inquiry = {prover, goal, slice_of(prover->system, NULL, &goal, 1), NULL, store_new()},
+        .proof = proof,
+        .mode = mode,
+        .started = clock_seconds(),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .idle = PTHREAD_COND_INITIALIZER,
+        .seconds = FIRST_TRIAL_SECONDS,
+        .handed = bitset_new(elements->size),
+    };
+    bitset_t *cone = bitset_clone(elements);
+    bitset_intersect(cone, search.inquiry.slice.elements);
+    search.inquiry.ledger = ledger_new(elements, cone, observer);
+    probe_t *probe = probe_new(&search.inquiry, prover->smt, proof);
+    if (read_quick_core(&search, probe))
+        run(&search, probe);
+    probe_free(probe);
+    hitting_free(search.hitting);
+    free(search.handed);
+    vec_free(&search.threads);
+    slice_free(&search.inquiry.slice);
+    store_free(search.inquiry.lemmas);
+    return ledger_close(search.inquiry.ledger);
+}

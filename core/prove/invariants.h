@@ -1,0 +1,11 @@
+// The invariant generator, run by itself.
+#ifndef CORE_PROVE_INVARIANTS_H
+#define CORE_PROVE_INVARIANTS_H
+
+#include "core/prove/prove.h"
+
+// Adds to the prover's store the facts that the generator finds about the system's state
+// variables. False if it was stopped before its end.
+bool invariants_generate(const prover_t *prover);
+
+#endif
