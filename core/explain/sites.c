@@ -2,6 +2,21 @@
 
 #include <string.h>
 
+bool site_is_connective(const system_t *system, uint32_t site) {
+    const site_t *sites = system->sites.items;
+    site_kind_t kind = sites[site].kind;
+    bool connective = site_is_boolean(&sites[site]) && sites[site].first_child != NONE &&
+                      kind != SITE_PRE && kind != SITE_CALL && kind != SITE_OTHER;
+    SITE_EACH_CHILD (child, system, site)
+        connective &= site_is_boolean(&sites[child]);
+    return connective && (kind != SITE_ARROW || site_arrow_first(system, site));
+}
+
+term_t call_clock(const system_t *system, uint32_t call) {
+    term_t clock = system->calls.items[call].clock;
+    return clock ? clock : term_bool(system->terms, true);
+}
+
 uint32_t site_child(const system_t *system, uint32_t site, size_t position) {
     SITE_EACH_CHILD (child, system, site)
         if (position-- == 0)
@@ -49,10 +64,18 @@ term_t site_arrow_first(const system_t *system, uint32_t site) {
     return NULL;
 }
 
+term_t site_branch_taken(const system_t *system, uint32_t site, size_t position) {
+    const site_t *choice = &system->sites.items[site];
+    if (choice->kind == SITE_IF && position > 0)
+        return term_is(system->terms, system->sites.items[choice->first_child].term, position == 1);
+    term_t first = choice->kind == SITE_ARROW ? site_arrow_first(system, site) : NULL;
+    return first ? term_is(system->terms, first, position == 0) : NULL;
+}
+
 // The operand's value at the last step before this one at which the site's call ran.
 static term_t delay(system_t *system, const site_t *site, term_t operand) {
-    term_t clock = system->calls.items[site->call].clock;
-    if (!clock || term_is_true(clock))
+    term_t clock = call_clock(system, site->call);
+    if (term_is_true(clock))
         return system_pre(system, operand, NULL);
     uint32_t held = system_add_internal(system, "~held", (type_t){.sort = operand->sort}, NULL);
     term_t before = system_pre_var(system, held);

@@ -16,6 +16,12 @@ static inline bool site_is_boolean(const site_t *site) {
     return site->term && site->term->sort == SORT_BOOL;
 }
 
+// Is it an operator from Booleans to a Boolean, within one step?
+bool site_is_connective(const system_t *system, uint32_t site);
+
+// The steps at which a call runs.
+term_t call_clock(const system_t *system, uint32_t call);
+
 // Child number `position`, from 0, or NONE.
 uint32_t site_child(const system_t *system, uint32_t site, size_t position);
 
@@ -34,5 +40,8 @@ term_t sites_rebuild(system_t *system, uint32_t root, uint32_t site, term_t repl
 
 // True at the steps where an arrow takes its first operand; null if that cannot be told.
 term_t site_arrow_first(const system_t *system, uint32_t site);
+
+// When an `if` or an arrow takes its child number `position`; null for any other child or site.
+term_t site_branch_taken(const system_t *system, uint32_t site, size_t position);
 
 #endif
