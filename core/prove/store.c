@@ -2,6 +2,9 @@
 
 #include <pthread.h>
 
+// Traces only save time, so those past this many values in all are dropped.
+enum { MOST_TRACE_VALUES = 1 << 24 };
+
 // Each term is held once.
 typedef struct {
     lemma_list_t lemmas;
@@ -14,6 +17,7 @@ struct store {
     unsigned k;
     VEC(trace_t *) traces;
     map_t trace_hashes;
+    size_t trace_values;
 };
 
 store_t *store_new(void) {
@@ -85,13 +89,15 @@ void store_add_trace(store_t *store, trace_t *trace) {
     uint64_t hash = hash_bytes(trace->values.items, trace->values.count * sizeof(value_t));
     hash = hash_mix(hash, trace->cut ? bitset_hash(trace->cut) : 0) >> 1;
     pthread_mutex_lock(&store->lock);
-    bool known = map_get(&store->trace_hashes, hash);
-    if (!known) {
+    bool wanted = !map_get(&store->trace_hashes, hash) &&
+                  store->trace_values + trace->values.count <= MOST_TRACE_VALUES;
+    if (wanted) {
+        store->trace_values += trace->values.count;
         map_put(&store->trace_hashes, hash, true);
         vec_push(&store->traces, trace);
     }
     pthread_mutex_unlock(&store->lock);
-    if (known)
+    if (!wanted)
         trace_free(trace);
 }
 
