@@ -70,8 +70,7 @@ run_t *run_new(const system_t *system, const trace_t *start) {
     return run;
 }
 
-run_t *run_from_trace(const system_t *system, const trace_t *trace) {
-    run_t *run = run_new(system, trace);
+void run_extend(run_t *run, const trace_t *trace) {
     const index_list_t *given = run_given(run);
     value_t *values = xcalloc(given->count + 1, sizeof *values);
     for (size_t step = 0; step < trace->length; step++) {
@@ -79,11 +78,16 @@ run_t *run_from_trace(const system_t *system, const trace_t *trace) {
             uint32_t variable = given->items[i];
             values[i] = variable < trace->width
                             ? trace_row(trace, (long)step)[variable]
-                            : type_default(&system->variables.items[variable].type);
+                            : type_default(&run_system(run)->variables.items[variable].type);
         }
         run_append(run, values);
     }
     free(values);
+}
+
+run_t *run_from_trace(const system_t *system, const trace_t *trace) {
+    run_t *run = run_new(system, trace);
+    run_extend(run, trace);
     return run;
 }
 

@@ -34,6 +34,8 @@ const value_t *run_given_at(const run_t *run, size_t step);
 const value_t *run_append(run_t *run, const value_t *given);
 // Adds the steps of another run, from the first that this one lacks up to `length`.
 void run_follow(run_t *run, const run_t *other, size_t length);
+// Adds a trace's steps.
+void run_extend(run_t *run, const trace_t *trace);
 void run_truncate(run_t *run, size_t length);
 
 // Every variable's value at a step from -1. Good until the run is next read or changed.

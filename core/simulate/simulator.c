@@ -1,0 +1,342 @@
+#include "core/simulate/simulator.h"
+
+#include "core/smt/least.h"
+
+enum {
+    REDRAWS = 16,       // before the solver is asked for random values that keep the constraints
+    CAREFUL_ROUNDS = 8, // in which only the draws in conflict are given up
+};
+
+// A step that is yet to be taken.
+typedef struct {
+    value_list_t values;    // by given variable
+    bitset_t *open, *drawn; // by variable
+    condition_list_t conditions;
+} draft_t;
+
+typedef struct {
+    simulator_t *simulator;
+    scenario_t *scenario;
+    const stop_t *stop;
+    draft_t draft;
+    value_list_t constants; // the model's numbers, once they are needed
+    attempt_t attempt;
+} stepper_t;
+
+void attempt_free(attempt_t *attempt) {
+    vec_free(&attempt->premises);
+    free(attempt->elements);
+    *attempt = (attempt_t){0};
+}
+
+// ---- Drafts
+
+static stepper_t stepper_new(simulator_t *simulator, scenario_t *scenario, const stop_t *stop) {
+    size_t width = run_start(scenario->witness)->width;
+    stepper_t stepper = {.simulator = simulator,
+                         .scenario = scenario,
+                         .stop = stop,
+                         .draft = {.open = bitset_new(width), .drawn = bitset_new(width)}};
+    vec_reserve(&stepper.draft.values, run_given(scenario->witness)->count);
+    return stepper;
+}
+
+static attempt_t stepper_finish(stepper_t *stepper) {
+    vec_free(&stepper->draft.values);
+    vec_free(&stepper->draft.conditions);
+    vec_free(&stepper->constants);
+    free(stepper->draft.open);
+    free(stepper->draft.drawn);
+    return stepper->attempt;
+}
+
+// Everything is open, and the witness keeps its inputs.
+static void draft_new_step(draft_t *draft, const run_t *run) {
+    const index_list_t *given = run_given(run);
+    bitset_clear(draft->drawn);
+    draft->conditions.count = 0;
+    for (size_t i = 0; i < given->count; i++) {
+        const variable_t *variable = &run_system(run)->variables.items[given->items[i]];
+        draft->values.items[i] = run_length(run) ? run_given_at(run, run_length(run) - 1)[i]
+                                                 : type_default(&variable->type);
+        bitset_add(draft->open, given->items[i]);
+    }
+}
+
+static void draft_old_step(draft_t *draft, const scenario_t *scenario, size_t step) {
+    const note_t *note = scenario_note(scenario, (long)step);
+    bitset_clear(draft->drawn);
+    bitset_clear(draft->open);
+    if (note && note->open)
+        bitset_assign(draft->open, note->open);
+    draft->conditions.count = 0;
+    for (size_t i = 0; note && i < note->conditions.count; i++)
+        vec_push(&draft->conditions, note->conditions.items[i]);
+    for (size_t i = 0; i < run_given(scenario->witness)->count; i++)
+        draft->values.items[i] = run_given_at(scenario->witness, step)[i];
+}
+
+static bool mentions(term_t term, term_t variable) {
+    map_t seen = {0};
+    term_list_t subterms = {0};
+    term_subterms(term, &seen, &subterms);
+    bool found = map_get(&seen, variable->id);
+    map_free(&seen);
+    vec_free(&subterms);
+    return found;
+}
+
+static void drop_conditions(draft_t *draft, const system_t *system, uint32_t variable) {
+    size_t kept = 0;
+    for (size_t i = 0; variable != NONE && i < draft->conditions.count; i++)
+        if (!mentions(draft->conditions.items[i].term, system_var(system, variable)))
+            draft->conditions.items[kept++] = draft->conditions.items[i];
+    draft->conditions.count = kept;
+}
+
+static void direct(draft_t *draft, const run_t *run, const directive_t *directive) {
+    if (directive->kind == DIRECT_CONDITION) {
+        vec_push(&draft->conditions, directive->condition);
+        return;
+    }
+    if (directive->kind == DIRECT_OPEN)
+        drop_conditions(draft, run_system(run), directive->variable);
+    const index_list_t *given = run_given(run);
+    for (size_t i = 0; i < given->count; i++) {
+        uint32_t variable = given->items[i];
+        if (directive->variable != NONE && directive->variable != variable)
+            continue;
+        (directive->kind == DIRECT_OPEN ? bitset_add : bitset_remove)(draft->open, variable);
+        (directive->kind == DIRECT_RANDOM ? bitset_add : bitset_remove)(draft->drawn, variable);
+        if (directive->kind == DIRECT_FIX)
+            draft->values.items[i] = directive->value;
+    }
+}
+
+static void direct_all(draft_t *draft, const run_t *run, const directive_list_t *directives) {
+    for (size_t i = 0; directives && i < directives->count; i++)
+        direct(draft, run, &directives->items[i]);
+}
+
+// ---- Random values
+
+// Half of the numbers lie at or beside one of the model's constants, where its conditions turn.
+static value_t draw_number(stepper_t *stepper, sort_t sort) {
+    random_t *random = &stepper->scenario->random;
+    const circuit_t *circuit = stepper->simulator->circuit;
+    if (!stepper->constants.count) {
+        vec_push(&stepper->constants, 0);
+        for (size_t i = 0; i < circuit->gates.count; i++) {
+            term_t term = circuit->gates.items[i].term;
+            if (term->op == TERM_CONST && term->sort != SORT_BOOL)
+                vec_push(&stepper->constants, term->payload);
+        }
+    }
+    if (random_below(random, 2))
+        return value_from_fraction((int64_t)random_below(random, 121) - 20,
+                                   sort == SORT_REAL ? 4 : 1);
+    value_t near = stepper->constants.items[random_below(random, stepper->constants.count)];
+    near = value_add(near, (value_t)random_below(random, 3) - 1);
+    return sort == SORT_INT ? value_floor(near) : near;
+}
+
+static value_t draw_value(stepper_t *stepper, const type_t *type) {
+    random_t *random = &stepper->scenario->random;
+    if (type->sort == SORT_BOOL)
+        return (value_t)random_below(random, 2);
+    value_t span = type->has_low && type->has_high ? value_subtract(type->high, type->low) : -1;
+    if (type->sort == SORT_INT && value_is_small(span) && span >= 0)
+        return value_add(type->low, (value_t)random_below(random, (uint64_t)span + 1));
+    value_t value = draw_number(stepper, type->sort);
+    return type_admits(type, value) ? value : type_default(type);
+}
+
+static void draw(stepper_t *stepper) {
+    const run_t *run = stepper->scenario->witness;
+    BITSET_EACH (variable, stepper->draft.drawn)
+        stepper->draft.values.items[run_given_index(run, variable)] =
+            draw_value(stepper, &run_system(run)->variables.items[variable].type);
+}
+
+// Moves the witness to as many of the drawn values as the constraints readily allow.
+static void keep_draws(stepper_t *stepper, window_t *window, size_t step) {
+    scenario_t *scenario = stepper->scenario;
+    const system_t *system = run_system(scenario->witness);
+    term_list_t draws = {0};
+    BITSET_EACH (variable, stepper->draft.drawn) {
+        value_t value = stepper->draft.values.items[run_given_index(scenario->witness, variable)];
+        vec_push(&draws,
+                 window_at(window, scenario,
+                           term_is(system->terms, system_var(system, variable), value), step));
+    }
+    for (unsigned round = 0; draws.count; round++) {
+        answer_t answer = window_check(window, &draws, stepper->stop);
+        if (answer == ANSWER_SAT)
+            window_adopt(window, scenario);
+        if (answer != ANSWER_UNSAT)
+            break;
+        size_t kept = 0;
+        for (size_t i = 0; i < draws.count; i++)
+            if (!solver_needed(window->solver, draws.items[i]) &&
+                (round < CAREFUL_ROUNDS || random_below(&scenario->random, 2)))
+                draws.items[kept++] = draws.items[i];
+        draws.count = kept;
+    }
+    vec_free(&draws);
+}
+
+// ---- Taking a step
+
+// Why the window, which has no run, has none: the least of its premises and the elements.
+static void explain_block(stepper_t *stepper, size_t start) {
+    const circuit_t *circuit = stepper->simulator->circuit;
+    const system_t *system = circuit->system;
+    bitset_t *elements = bitset_new(system->elements.count);
+    bitset_fill(elements);
+    if (circuit->cut)
+        bitset_subtract(elements, circuit->cut);
+    solver_t *solver = solver_new(stepper->simulator->smt, system,
+                                  (solver_setup_t){START_ANYWHERE, circuit->cut, elements});
+    window_t window = {0};
+    window_open(&window, stepper->simulator, stepper->scenario, start, solver);
+    term_list_t least = {0};
+    BITSET_EACH (element, elements)
+        vec_push(&least, term_switch(system->terms, element));
+    for (size_t i = window.premises.count; i-- > 0;)
+        vec_push(&least, window.premises.items[i].formula);
+    size_t whole = least.count;
+    attempt_t *attempt = &stepper->attempt;
+    attempt->minimal = solver_least(solver, &window.frame, &least, stepper->stop) == ANSWER_UNSAT;
+    if (attempt->minimal || least.count < whole) {
+        map_t kept = {0};
+        attempt->elements = bitset_new(system->elements.count);
+        for (size_t i = 0; i < least.count; i++) {
+            map_put(&kept, least.items[i]->id, true);
+            if (least.items[i]->op == TERM_SWITCH)
+                bitset_add(attempt->elements, (size_t)least.items[i]->payload);
+        }
+        for (size_t i = 0; i < window.premises.count; i++) {
+            premise_t premise = window.premises.items[i];
+            if (map_get(&kept, premise.formula->id))
+                vec_push(&attempt->premises, premise);
+            map_put(&kept, premise.formula->id, false);
+        }
+        map_free(&kept);
+    }
+    vec_free(&least);
+    window_close(&window);
+    solver_free(solver);
+    free(elements);
+}
+
+static bool witness_holds(stepper_t *stepper, size_t step) {
+    circuit_t *circuit = stepper->simulator->circuit;
+    const condition_list_t *conditions = &stepper->draft.conditions;
+    if (run_broken_step(stepper->scenario->witness, NULL) != NONE)
+        return false;
+    if (conditions->count)
+        run_read(stepper->scenario->witness, circuit->machine, step);
+    for (size_t i = 0; i < conditions->count; i++)
+        if (!machine_value(circuit->machine, conditions->items[i].term))
+            return false;
+    return true;
+}
+
+// Adds the step to the witness, and tells whether that keeps the constraints and conditions.
+static bool carry_on(stepper_t *stepper, size_t step) {
+    bool random = bitset_next(stepper->draft.drawn, 0) != NONE;
+    for (size_t i = 0; i < stepper->draft.conditions.count; i++)
+        circuit_gate(stepper->simulator->circuit, stepper->draft.conditions.items[i].term);
+    for (unsigned tries = 0; tries < (random ? REDRAWS : 1); tries++) {
+        draw(stepper);
+        run_truncate(stepper->scenario->witness, step);
+        run_append(stepper->scenario->witness, stepper->draft.values.items);
+        if (witness_holds(stepper, step))
+            return true;
+    }
+    return false;
+}
+
+static void note_step(stepper_t *stepper, size_t step, bool drawn_are_open) {
+    const draft_t *draft = &stepper->draft;
+    note_t note = {.step = (long)step};
+    if (bitset_next(draft->open, 0) != NONE || drawn_are_open)
+        note.open = bitset_clone(draft->open);
+    if (drawn_are_open)
+        bitset_unite(note.open, draft->drawn);
+    if (draft->conditions.count)
+        vec_copy(&note.conditions, &draft->conditions);
+    if (note.open || note.conditions.count)
+        vec_push(&stepper->scenario->notes, note);
+}
+
+static bool solve_step(stepper_t *stepper, size_t step) {
+    scenario_t *scenario = stepper->scenario;
+    note_step(stepper, step, true);
+    window_t window = {0};
+    answer_t answer = window_ask(&window, stepper->simulator, scenario,
+                                 term_bool(run_system(scenario->witness)->terms, true), step,
+                                 SIZE_MAX, stepper->stop);
+    bool taken = answer == ANSWER_SAT && window_adopt(&window, scenario);
+    if (taken) {
+        keep_draws(stepper, &window, step);
+        taken = witness_holds(stepper, step);
+    }
+    if (taken) {
+        bitset_assign(vec_last(&scenario->notes).open, stepper->draft.open);
+    } else {
+        stepper->attempt.kind = answer == ANSWER_UNSAT ? ATTEMPT_BLOCKED : ATTEMPT_UNDECIDED;
+        if (answer == ANSWER_UNSAT)
+            explain_block(stepper, window.start);
+        scenario_truncate(scenario, step);
+    }
+    window_close(&window);
+    return taken;
+}
+
+static bool take_step(stepper_t *stepper) {
+    size_t step = stepper->attempt.step = scenario_length(stepper->scenario);
+    if (stop_due(stepper->stop)) {
+        stepper->attempt.kind = ATTEMPT_UNDECIDED;
+        return false;
+    }
+    if (carry_on(stepper, step))
+        note_step(stepper, step, false);
+    else if (!solve_step(stepper, step))
+        return false;
+    scenario_propagate(stepper->scenario, stepper->simulator->circuit);
+    return true;
+}
+
+attempt_t simulator_advance(simulator_t *simulator, scenario_t *scenario, size_t count,
+                            const directive_list_t *directives, const stop_t *stop) {
+    stepper_t stepper = stepper_new(simulator, scenario, stop);
+    for (bool taken = true; taken && count-- > 0;) {
+        draft_new_step(&stepper.draft, scenario->witness);
+        direct_all(&stepper.draft, scenario->witness, &scenario->rules);
+        direct_all(&stepper.draft, scenario->witness, directives);
+        taken = take_step(&stepper);
+    }
+    return stepper_finish(&stepper);
+}
+
+attempt_t simulator_edit(simulator_t *simulator, scenario_t *scenario, size_t step,
+                         const directive_list_t *directives, const stop_t *stop) {
+    scenario_t *old = scenario_clone(scenario);
+    stepper_t stepper = stepper_new(simulator, scenario, stop);
+    scenario_truncate(scenario, step);
+    bool taken = true;
+    for (size_t at = step; taken && at < scenario_length(old); at++) {
+        draft_old_step(&stepper.draft, old, at);
+        direct_all(&stepper.draft, scenario->witness, at == step ? directives : NULL);
+        taken = take_step(&stepper);
+    }
+    // Giving up is no reason to lose the later steps.
+    if (stepper.attempt.kind == ATTEMPT_UNDECIDED || (!taken && stepper.attempt.step == step)) {
+        scenario_t edited = *scenario;
+        *scenario = *old;
+        *old = edited;
+    }
+    scenario_free(old);
+    return stepper_finish(&stepper);
+}

@@ -1,0 +1,31 @@
+// The symbolic simulator: adds steps to a scenario and changes them. The solver is asked only when
+// the witness cannot simply carry on.
+#ifndef CORE_SIMULATE_SIMULATOR_H
+#define CORE_SIMULATE_SIMULATOR_H
+
+#include "core/simulate/window.h"
+
+typedef enum { ATTEMPT_DONE, ATTEMPT_BLOCKED, ATTEMPT_UNDECIDED } attempt_kind_t;
+
+typedef struct {
+    attempt_kind_t kind;
+    size_t step; // that could not be taken
+    // If it is blocked: these cannot hold together. `elements` is null if time ran out first.
+    premise_list_t premises;
+    bitset_t *elements;
+    bool minimal;
+} attempt_t;
+
+void attempt_free(attempt_t *attempt);
+
+// Adds `count` steps, or as many as can be taken. Each has every given variable open, and then
+// follows the scenario's rules and the directives.
+attempt_t simulator_advance(simulator_t *simulator, scenario_t *scenario, size_t count,
+                            const directive_list_t *directives, const stop_t *stop);
+
+// Applies the directives to a step. If that step is then not to be taken, nothing changes; if a
+// later one is not, the scenario ends before it.
+attempt_t simulator_edit(simulator_t *simulator, scenario_t *scenario, size_t step,
+                         const directive_list_t *directives, const stop_t *stop);
+
+#endif
