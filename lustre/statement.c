@@ -1,0 +1,168 @@
+// Equations and assertions, and the elements that they become.
+#include <stdio.h>
+
+#include "lustre/flatten.h"
+
+static const declaration_t *assigned_declaration(const assignment_t *assignment) {
+    return &assignment->scope->table->declarations.items[assignment->index];
+}
+
+uint32_t next_site(const flattener_t *f) {
+    return f->growth > LIMIT_GROWTH ? NONE : (uint32_t)f->system->sites.count;
+}
+
+static uint32_t add_element(flattener_t *f, element_t element, const char *prefix, name_t title) {
+    f->name.count = 0;
+    text_add(&f->name, "%s%.*s", prefix, NAME(title));
+    element.name = unique_name(f, &f->system->element_names);
+    element.call = f->place.instance->call;
+    return system_add_element(f->system, element);
+}
+
+uint32_t add_equation_element(flattener_t *f, const assignment_t *assignment, uint32_t site) {
+    const declaration_t *declaration = assigned_declaration(assignment);
+    return add_element(f,
+                       (element_t){.kind = ELEMENT_EQUATION,
+                                   .annotated = declaration->annotated,
+                                   .site = site,
+                                   .span = assignment->span,
+                                   .name_span = assignment->name_span},
+                       assignment->scope->prefix, declaration->label.name);
+}
+
+uint32_t add_assumed(flattener_t *f, element_t element, name_t title, term_t term) {
+    uint32_t index = add_element(f, element, f->place.scope->prefix, title);
+    term = term_implies(f->terms, f->place.timing->clock, term);
+    vec_push(&f->system->constraints, (constraint_t){term, index});
+    settle_bare_pres(f, NO_STREAM);
+    return index;
+}
+
+void define_variable(flattener_t *f, const assignment_t *assignment, uint32_t element) {
+    slot_t *slot = assigned_slot(assignment);
+    name_t name = assigned_declaration(assignment)->label.name;
+    if (slot->state == SLOT_DEFINED)
+        fail(f, assignment->name_span, "'%.*s' is defined twice", NAME(name));
+    slot->state = SLOT_DEFINED;
+    const shape_t *shape = slot->stream.shape;
+    if (!shape || !assignment->value.shape)
+        return;
+    for (uint32_t i = 0; i < shape->width; i++) {
+        variable_t *variable = &f->system->variables.items[slot->variable + i];
+        variable->definition = assignment->value.terms[i];
+        variable->element = element;
+    }
+    if (!shape->ranged)
+        return;
+    // A variable has its value whether or not anything reads it, so no guard counts.
+    f->place.owner = name;
+    vec_push(&f->guards, (guard_t){.all = term_bool(f->terms, true)});
+    add_obligation(f, "range", stream_in_range(f, slot->stream, shape), assignment->name_span);
+    f->guards.count--;
+}
+
+bool find_target(flattener_t *f, label_t label, assignment_t *assignment) {
+    *assignment = (assignment_t){.name_span = label.span};
+    assignment->scope = scope_find(f, label.name, &assignment->index);
+    name_t whole = label.name;
+    if (!assignment->scope && table_find_start(f->place.scope->table, &whole) != NONE)
+        fail(f, label.span, "'%.*s' must be defined as a whole", NAME(whole));
+    else if (!assignment->scope)
+        fail(f, label.span, "unknown variable '%.*s'", NAME(label.name));
+    else if (assigned_declaration(assignment)->kind == DECLARED_INPUT)
+        fail(f, label.span, "'%.*s' is an input, and cannot have an equation", NAME(label.name));
+    else if (assigned_declaration(assignment)->kind == DECLARED_CONSTANT)
+        fail(f, label.span, "'%.*s' is a constant, and cannot have an equation", NAME(label.name));
+    else
+        return true;
+    return false;
+}
+
+// The right side of `a[i][j] = ...`, for each value of the indices.
+static stream_t evaluate_indexed(flattener_t *f, const expr_t *expr, const binder_t *index,
+                                 const shape_t *shape) {
+    if (!index)
+        return evaluate_as(f, expr, shape);
+    if (shape->kind != SHAPE_ARRAY)
+        return fail(f, index->label.span, "expected an array before this index, but it is %s",
+                    shape_text(&f->scratch, shape));
+    bound_t bound = {index->label.name, .next = f->place.bound};
+    stream_t *parts = SCRATCH(f, stream_t, shape->count);
+    f->place.bound = &bound;
+    for (uint32_t i = 0; i < shape->count && (!i || parts[i - 1].shape); i++) {
+        bound.stream = stream_number(f, i);
+        parts[i] = evaluate_indexed(f, expr, index->next, shape->element);
+    }
+    f->place.bound = bound.next;
+    return stream_join(f, shape, parts, shape->count);
+}
+
+static stream_t evaluate_right_side(flattener_t *f, const statement_t *equation, uint32_t targets) {
+    const target_t *first = equation->targets;
+    for (const target_t *target = first; target; target = target->next)
+        if (target->indices && targets > 1)
+            return unsupported(f, target->label.span, "indices on one of several variables");
+    if (!first || !first->indices) {
+        stream_t value = evaluate(f, equation->expr);
+        if (!value.shape || stream_members(value) == targets)
+            return value;
+        return fail(f, equation->expr->span, "expected %u value%s, but this has %u", targets,
+                    targets == 1 ? "" : "s", stream_members(value));
+    }
+    assignment_t array;
+    if (!find_target(f, first->label, &array) || !assigned_slot(&array)->stream.shape)
+        return NO_STREAM;
+    uint32_t site = site_open(f, SITE_OTHER, equation->expr->span);
+    stream_t value =
+        evaluate_indexed(f, equation->expr, first->indices, assigned_slot(&array)->stream.shape);
+    site_close(f, site, value);
+    return value;
+}
+
+void evaluate_equation(flattener_t *f, const statement_t *equation, assignments_t *assignments) {
+    uint32_t count = 0, member = 0;
+    for (const target_t *target = equation->targets; target; target = target->next)
+        count++;
+    f->place.owner = count ? equation->targets->label.name : (name_t){"call", 4};
+    stream_t value = evaluate_right_side(f, equation, count);
+    settle_bare_pres(f, value);
+    for (const target_t *target = equation->targets; target; target = target->next, member++) {
+        assignment_t assignment;
+        if (!find_target(f, target->label, &assignment))
+            continue;
+        assignment.span = equation->span;
+        assignment.value =
+            stream_expect(f, stream_member(value, member), assigned_slot(&assignment)->stream.shape,
+                          count == 1 ? equation->expr->span : target->label.span);
+        vec_push(assignments, assignment);
+    }
+}
+
+static void flatten_assertion(flattener_t *f, const statement_t *statement) {
+    char title[sizeof "assert~4294967295"];
+    int length = snprintf(title, sizeof title, "assert~%u", f->place.instance->assertions++);
+    element_t element = {.kind = ELEMENT_ASSERTION,
+                         .site = next_site(f),
+                         .span = statement->span,
+                         .name_span = statement->keyword};
+    name_t name = statement->name.length ? statement->name : (name_t){title, (uint32_t)length};
+    f->place.owner = name;
+    add_assumed(f, element, name, evaluate_condition(f, statement->expr, USE_ASSUMED));
+    f->place.owner = (name_t){0};
+}
+
+void flatten_statement(flattener_t *f, const statement_t *statement) {
+    if (statement->kind == STATEMENT_ASSERT) {
+        flatten_assertion(f, statement);
+    } else if (statement->kind == STATEMENT_PROPERTY || statement->kind == STATEMENT_REACH) {
+        flatten_property(f, statement);
+    } else {
+        assignments_t assignments = {0};
+        uint32_t site = next_site(f);
+        evaluate_definitions(f, statement, &assignments);
+        for (size_t i = 0; i < assignments.count; i++)
+            define_variable(f, &assignments.items[i],
+                            add_equation_element(f, &assignments.items[i], site));
+        vec_free(&assignments);
+    }
+}

@@ -1,0 +1,53 @@
+#include "lustre/syntax.h"
+
+name_t name_shorten(name_t name) {
+    while (name.length && name.text[--name.length] != '.' && name.text[name.length] != '[')
+        continue;
+    return name;
+}
+
+uint32_t table_find_start(const table_t *table, name_t *name) {
+    for (name_t start = *name; start.length; start = name_shorten(start)) {
+        uint32_t index = table_find(table, start);
+        if (index != NONE) {
+            *name = start;
+            return index;
+        }
+    }
+    return NONE;
+}
+
+node_t *program_find_node(const program_t *program, name_t name, bool contract) {
+    uint32_t index = name_map_get(contract ? &program->contract_names : &program->node_names,
+                                  name.text, name.length);
+    return index == NONE ? NULL : program->nodes.items[index];
+}
+
+static void table_free(table_t *table) {
+    vec_free(&table->declarations);
+    name_map_free(&table->names);
+}
+
+void program_free(program_t *program) {
+    for (size_t i = 0; i < program->nodes.count; i++) {
+        node_t *node = program->nodes.items[i];
+        table_free(&node->table);
+        table_free(&node->ghosts);
+        table_free(&node->modes);
+        vec_free(&node->callees);
+    }
+    for (size_t i = 0; i < program->aggregates.count; i++) {
+        name_map_free(&program->aggregates.items[i].names);
+        vec_free(&program->aggregates.items[i].list);
+    }
+    table_free(&program->constants);
+    table_free(&program->types);
+    vec_free(&program->nodes);
+    name_map_free(&program->node_names);
+    name_map_free(&program->contract_names);
+    vec_free(&program->mentions);
+    vec_free(&program->aggregates);
+    report_free(&program->report);
+    arena_free(&program->arena);
+    free(program);
+}
