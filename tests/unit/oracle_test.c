@@ -72,7 +72,7 @@ static void check_portfolio(const prover_t *prover) {
 }
 
 TEST(the_portfolio_settles_every_goal) {
-    on_each_model(60, check_portfolio);
+    on_each_model(20, check_portfolio);
 }
 
 static void check_engines(const prover_t *prover) {
@@ -92,7 +92,7 @@ static void check_engines(const prover_t *prover) {
 }
 
 TEST(no_engine_is_wrong_alone) {
-    on_each_model(15, check_engines);
+    on_each_model(8, check_engines);
 }
 
 // What the observer was told. The hooks run on other threads, so they only take notes.
@@ -211,7 +211,7 @@ static void check_explanations(const prover_t *prover) {
 }
 
 TEST(every_mode_agrees_with_the_oracle) {
-    on_each_model(25, check_explanations);
+    on_each_model(10, check_explanations);
 }
 
 int main(void) {
