@@ -15,6 +15,13 @@ term_t evaluate_condition(flattener_t *f, const expr_t *expr, use_t use) {
     return value.shape ? value.terms[0] : term_init(f->terms);
 }
 
+term_t evaluate_claim(flattener_t *f, const expr_t *expr, bool assumed) {
+    f->place.assuming = assumed;
+    term_t term = evaluate_condition(f, expr, assumed ? USE_ASSUMED : USE_PROVED);
+    f->place.assuming = false;
+    return term;
+}
+
 stream_t evaluate_group(flattener_t *f, const expr_t *expr) {
     stream_t *parts = SCRATCH(f, stream_t, expr->count);
     for (uint32_t i = 0; i < expr->count; i++)

@@ -65,6 +65,7 @@ typedef struct {
     bool constant;    // only constants may be read
     bool quiet;       // leaves no sites
     bool after_start; // on the right of `->`
+    bool assuming;    // in a statement that is assumed at every step
     bool timeless;    // must not read another step
 } place_t;
 
@@ -200,6 +201,8 @@ stream_t evaluate(flattener_t *f, const expr_t *expr);
 stream_t evaluate_as(flattener_t *f, const expr_t *expr, const shape_t *shape);
 // After an error it gives a term that is neither true nor false.
 term_t evaluate_condition(flattener_t *f, const expr_t *expr, use_t use);
+// The same, for the whole of a statement that is assumed or checked.
+term_t evaluate_claim(flattener_t *f, const expr_t *expr, bool assumed);
 stream_t evaluate_group(flattener_t *f, const expr_t *expr);
 
 // ---- arithmetic.c

@@ -147,7 +147,7 @@ static void flatten_assertion(flattener_t *f, const statement_t *statement) {
                          .name_span = statement->keyword};
     name_t name = statement->name.length ? statement->name : (name_t){title, (uint32_t)length};
     f->place.owner = name;
-    add_assumed(f, element, name, evaluate_condition(f, statement->expr, USE_ASSUMED));
+    add_assumed(f, element, name, evaluate_claim(f, statement->expr, true));
     f->place.owner = (name_t){0};
 }
 
