@@ -42,6 +42,7 @@ typedef struct {
 
     job_t *job;                         // null unless the worker is at work
     char *trouble;                      // why it ended early, or null
+    bool died;                          // the trouble is the death of its process
     json_t *notes;                      // null, or fields that features add to the file's JSON
     double started, ended;              // on clock_seconds
     uint32_t first_subject, first_goal; // what to explain first
@@ -53,11 +54,16 @@ analysis_t *analysis_new(const model_t *model, const options_t *options);
 // Cancels the worker too.
 void analysis_free(analysis_t *analysis);
 
-// Before the start: takes over, by name, the stores and lemmas of an analysis of the same model or
-// of an earlier edit, and its cuts.
-void analysis_inherit(analysis_t *analysis, const analysis_t *earlier);
-// Before the start: replaces the set of cut elements.
-void subject_set_cut(subject_t *subject, const options_t *options, const bitset_t *cut);
+// Null if the analysis is null, or has no such main node.
+subject_t *analysis_find_subject(const analysis_t *analysis, const char *node);
+
+// Before the start: takes over the store of a subject of the same model or of an earlier edit,
+// and by name whatever else is asked for.
+enum { INHERIT_CUT = 1, INHERIT_LEMMAS = 2 };
+void subject_inherit(subject_t *subject, const model_t *model, const subject_t *earlier,
+                     unsigned what);
+// Before the start: cuts these elements too.
+void subject_cut(subject_t *subject, const bitset_t *elements);
 // Before the start: adds a Boolean Lustre expression as a goal, named by its text. Like any goal,
 // it helps to prove the others once it is proved.
 bool subject_add_lemma(subject_t *subject, const model_t *model, const char *text,
@@ -68,6 +74,10 @@ void analysis_start(analysis_t *analysis, double deadline);
 // Puts a goal at the head of the queue, before or after the start.
 void analysis_prefer(analysis_t *analysis, uint32_t subject, uint32_t goal);
 
+// Is it settled and, if it is to be explained, is the mode's job done?
+bool outcome_finished(const outcome_t *outcome);
+// Of an outcome with an explanation. The caller frees it.
+bitset_t *outcome_undecided(const subject_t *subject, const outcome_t *outcome);
 // CLASS_UNDECIDED also where there is no explanation.
 element_class_t outcome_class(const outcome_t *outcome, uint32_t element);
 

@@ -27,7 +27,8 @@ typedef struct {
 
     // In the parent; either may be null. Both may start and cancel jobs.
     void (*receive)(void *context, packet_t *event);
-    // The last call, with the slot already null. `reason` is a sentence unless it finished.
+    // The last call, with the slot already null. `reason` says why it died or was
+    // stopped ("out of time"), and is null if its stop was not yet due when it finished.
     void (*ended)(void *context, job_end_t end, const char *reason);
 } job_class_t;
 
@@ -47,6 +48,14 @@ void job_nudge(job_t *job, uint64_t number);
 // Marks the job for jobs_cancel.
 void job_set_owner(job_t *job, const void *owner);
 
+// For all jobs started from now on. All zeroes is the default.
+typedef struct {
+    size_t megabytes; // for Z3; 0 for half of the machine's memory
+    int niceness;
+    void (*mourn)(const char *reason); // told of the death of a job that has no `ended`
+} job_limits_t;
+
+void jobs_limit(job_limits_t limits);
 void jobs_cancel(const void *owner);
 // Asks each busy job to stop, and kills those that have not within `grace` seconds.
 void jobs_interrupt(double grace);

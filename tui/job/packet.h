@@ -4,6 +4,7 @@
 #define TUI_JOB_PACKET_H
 
 #include <jansson.h>
+#include <stdio.h>
 
 #include "core/prove/prove.h"
 
@@ -13,6 +14,10 @@ typedef struct {
 } packet_t;
 
 void packet_free(packet_t *packet);
+
+// Streams that append to a packet, and that read the rest of one, which must not be empty.
+FILE *packet_writer(packet_t *packet);
+FILE *packet_reader(const packet_t *packet);
 
 // Any integer, value of an enum, or NONE.
 void packet_put(packet_t *packet, uint64_t number);

@@ -10,7 +10,7 @@ typedef struct {
     const char *name; // unique among all features: "next-property"
     // Null for none, "EXPR" for one that is required, "[EXPR]" for an optional one. A key that
     // lacks a required argument opens the prompt for it. Tab completes by this word: FILE, ELEMENT,
-    // PROPERTY, VARIABLE, EXPR, VIEW, THEME, COMMAND, or "a|b|c".
+    // PROPERTY, VARIABLE, EXPR, CALL, VIEW, THEME, COMMAND, or "a|b|c".
     const char *argument;
     // Default keys, with spaces between them: "w", "C-r F5", "Enter", "Space", "S-Tab", "PgDn",
     // "Left", "S-Left". The frame's own are listed in docs/screen.md and by `?`.
@@ -27,8 +27,18 @@ typedef struct {
     bool modelless;                      // it can run in a session that has no model
 } command_t;
 
+// Defines the `run` of a command that takes no argument, and is one call on `session`.
+#define SIMPLE_COMMAND(name, call)                                                                 \
+    static bool name(session_t *session, const char *argument) {                                   \
+        (void)argument;                                                                            \
+        return call;                                                                               \
+    }
+
 // Null if there is none.
 const command_t *command_find(const char *name);
+// The one that a line begins with, or null.
+const command_t *command_of_line(const char *line);
+bool command_needs_argument(const command_t *command);
 // Runs a line as typed at the prompt. False if it failed, which the session's message explains.
 bool command_run(session_t *session, const char *line);
 

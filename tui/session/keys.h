@@ -11,6 +11,12 @@ bool key_is_valid(const char *key);
 char *key_bind(const char *view, const char *key, const char *line);
 void keys_free(void);
 
+// Which of the commands on one key goes first.
+typedef enum { RANK_VIEW, RANK_CONDITIONAL, RANK_GENERAL, RANK_COUNT } key_rank_t;
+
+key_rank_t key_rank(const command_t *command);
+// Do the default keys of the command apply as things stand?
+bool keys_work(session_t *session, const command_t *command);
 // The command line that the key runs as things stand, or null.
 const char *key_lookup(session_t *session, const char *key);
 // The keys that are bound to a command, with spaces between them. The caller frees them.

@@ -46,12 +46,14 @@ struct session {
     bool zoomed, closing;
     int side_width; // cells more or fewer than usual
     line_t message;
+    bool failed;               // the message is an error
     const view_class_t *shown; // by the command that is running
+    page_t problems;           // of the config and the theme
     char *prompt;              // what a command wants the prompt opened with
     pattern_t *search;
     uint64_t news, edition; // of the analysis as last told, and how many systems there have been
     void **states;          // by feature
-    struct places *places;
+    struct reader *reader;  // the source panes' own
 };
 
 // ---- The user
@@ -72,12 +74,16 @@ const outcome_t *session_outcome(const session_t *session);
 void session_select_goal(session_t *session, uint32_t subject, uint32_t goal);
 // Selects the element, which may be NONE, and its call. The source pane moves to it.
 void session_select_element(session_t *session, uint32_t element);
+// The same, but the call that is shown stays.
+void session_point_at(session_t *session, uint32_t element);
 void session_select_call(session_t *session, uint32_t call);
 // For commands that take "[ELEMENT]": the one named, or for "" the selected one. Where there is
 // none, it fails with a message and returns NONE.
 uint32_t session_element_named(session_t *session, const char *name);
 // The view with the focus; null only where none is open.
 view_t *session_view(const session_t *session);
+// Would `close` close that view, and not the session?
+bool session_closable(const session_t *session);
 
 // ---- What if. Each restarts the analysis from what it had learnt; a reload keeps their effect.
 
@@ -125,6 +131,8 @@ session_t *session_top(void);
 // The first session, on the command line's files; null, with the reason on standard error, if they
 // cannot be opened. `start`, if not null, sets it up in place of that.
 session_t *session_begin(const options_t *options, bool scripted, bool (*start)(session_t *));
+// Shows the first of some problems, keeps them for the errors view, and frees the page.
+void session_complain(session_t *session, page_t *problems);
 // Tells the features of new results, and frees the sessions that were closed.
 void sessions_settle(void);
 void session_notify(session_t *session, unsigned changes);

@@ -31,6 +31,6 @@ void source_reveal(session_t *session, span_t span, uint32_t call);
 // The line under the cursor.
 span_t source_cursor(session_t *session);
 
-extern const view_class_t source_view;
+extern const view_class_t source_view, split_view;
 
 #endif

@@ -37,6 +37,8 @@ typedef struct {
     void (*enter)(view_t *view, size_t row);                // Enter, or a double click
     void (*clicked)(view_t *view, size_t row, size_t cell); // after `moved`
     void (*closed)(view_t *view);
+    // Left (-1) or right (1), in place of scrolling, which happens if it returns false.
+    bool (*sideways)(view_t *view, int direction);
 } view_class_t;
 
 struct view {
@@ -55,6 +57,7 @@ struct view {
 
     // For the frame.
     size_t top, skipped; // the first row shown, as a position, and its parts scrolled out of sight
+    size_t hidden_parts; // of the row under the cursor, below the pane
     size_t left;         // cells scrolled sideways
     bool wraps, stale, centre;
     pattern_t *filter;
@@ -91,6 +94,14 @@ void view_move_to(view_t *view, size_t position);
 void view_set_filter(view_t *view, pattern_t *filter);
 // Moves to the next row that matches, round the end. False if none does.
 bool view_search(view_t *view, pattern_t *pattern, bool backward);
+// Scrolls sideways until the bytes [from, to) of one of its lines are in sight.
+void view_show_bytes(view_t *view, const line_t *line, size_t from, size_t to);
+// Restyles what the pattern matches.
+void view_mark_matches(line_t *line, pattern_t *pattern);
+// Any feature's view of this name, or null.
+const view_class_t *view_class_find(const char *name);
+// The view on top of a pane, or null.
+view_t *view_on_top(const session_t *session, pane_t pane);
 // Writes the title and all rows to standard output.
 void view_print(view_t *view);
 

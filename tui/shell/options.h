@@ -47,6 +47,10 @@ struct options {
 bool options_parse(options_t *options, int count, char **arguments);
 void options_free(options_t *options);
 bool option_applies(const option_t *option, const subcommand_t *subcommand);
+// Null if there is none.
+const subcommand_t *subcommand_find(const char *name);
+// The place of a word among "a b c" or "a|b|c", which may be null; or NONE.
+unsigned word_place(const char *words, const char *word);
 
 // These read the last use of an option. The common ones are "json", "timeout", "property", "main",
 // "elements", "jobs", "allow-cycles" and "compositional".

@@ -30,5 +30,14 @@ void shell_print(const line_t *line);
 void shell_print_page(page_t *page);
 // Prints one line of JSON, and releases the value.
 void shell_print_json(json_t *json);
+// Lines go to standard error, each as a warning. Frees the page.
+void shell_warn_page(page_t *page);
+
+// ---- For main
+
+void shell_begin(const options_t *options);
+// Flushes the output; a failure changes the status.
+status_t shell_end(status_t status);
+void shell_print_help(const options_t *options);
 
 #endif

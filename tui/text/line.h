@@ -11,7 +11,8 @@
 typedef struct {
     VEC(char) text;      // read it through line_text
     VEC(uint8_t) styles; // a style_t for each byte
-    size_t gutter; // leading cells that never scroll sideways, and that wrapped parts hang under
+    size_t gutter;  // leading cells that never scroll sideways, and that wrapped parts hang under
+    size_t trailer; // 0, or the byte from which text stays in sight on a line that is too long
 } line_t;
 
 void line_add(line_t *line, style_t style, const char *text);
@@ -24,6 +25,7 @@ void line_add_count(line_t *line, style_t style, size_t count, const char *noun)
 void line_add_field(line_t *line, style_t style, const char *text, size_t width);
 // Text in syntax colours.
 void line_add_lustre(line_t *line, const char *text);
+style_t syntax_style(uint8_t syntax);
 void line_append(line_t *line, const line_t *other);
 // Adds spaces until the line is `width` cells wide.
 void line_pad(line_t *line, size_t width);
@@ -32,6 +34,9 @@ void line_paint(line_t *line, size_t from, size_t to, style_t style);
 
 const char *line_text(const line_t *line);
 size_t line_width(const line_t *line);
+// The cell at which a byte stands, and the byte that stands at a cell.
+size_t line_cell_of(const line_t *line, size_t byte);
+size_t line_byte_at(const line_t *line, size_t cell);
 void line_clear(line_t *line);
 void line_free(line_t *line);
 

@@ -1,0 +1,64 @@
+#include "tui/session/places.h"
+
+static int in_source_order(const void *left, const void *right) {
+    const place_t *a = left, *b = right;
+    if (a->span.file != b->span.file)
+        return a->span.file < b->span.file ? -1 : 1;
+    if (a->span.start != b->span.start)
+        return a->span.start < b->span.start ? -1 : 1;
+    return a->index < b->index ? -1 : 1;
+}
+
+static void add(place_list_t *list, span_t span, uint32_t index) {
+    if (span.end > span.start)
+        vec_push(list, (place_t){span, index, span.end});
+}
+
+static void arrange(place_list_t *list) {
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, in_source_order);
+    for (size_t i = 1; i < list->count; i++) {
+        place_t *place = &list->items[i];
+        if (place[-1].span.file == place->span.file && place[-1].reach > place->reach)
+            place->reach = place[-1].reach;
+    }
+}
+
+places_t places_of(const system_t *system) {
+    places_t places = {0};
+    for (uint32_t i = 0; i < system->elements.count; i++)
+        add(&places.of[PLACE_ELEMENT], system->elements.items[i].span, i);
+    for (uint32_t i = 0; i < system->goals.count; i++)
+        add(&places.of[PLACE_GOAL], system->goals.items[i].span, i);
+    for (uint32_t i = 0; i < system->calls.count; i++)
+        add(&places.of[PLACE_CALL], system->calls.items[i].node_span, i);
+    for (place_kind_t kind = 0; kind < PLACE_KINDS; kind++)
+        arrange(&places.of[kind]);
+    return places;
+}
+
+void places_free(places_t *places) {
+    for (place_kind_t kind = 0; kind < PLACE_KINDS; kind++)
+        vec_free(&places->of[kind]);
+}
+
+void places_find(const places_t *places, place_kind_t kind, span_t span, index_list_t *found) {
+    const place_list_t *list = &places->of[kind];
+    size_t low = 0, high = list->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const place_t *place = &list->items[middle];
+        if (place->span.file < span.file ||
+            (place->span.file == span.file && place->reach <= span.start))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < list->count; low++) {
+        const place_t *place = &list->items[low];
+        if (place->span.file != span.file || place->span.start >= span.end)
+            break;
+        if (span_touches(place->span, span))
+            vec_push(found, place->index);
+    }
+}
