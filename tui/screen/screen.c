@@ -86,7 +86,7 @@ static input_t next_input(const typing_t *typing) {
             fmin(screen.ticked + TICK, screen.news ? screen.drawn + NEWS_FRAME : INFINITY);
         screen.news |= jobs_poll(STDIN_FILENO, fmax(wake - clock_seconds(), 0));
     }
-    return (input_t){INPUT_NONE};
+    return (input_t){.kind = INPUT_NONE};
 }
 
 static const frame_box_t *pane_at(int x, int y) {

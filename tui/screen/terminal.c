@@ -123,7 +123,7 @@ static input_t key_named(const char *name, uint32_t character) {
 static input_t read_mouse(void) {
     MEVENT event;
     if (getmouse(&event) != OK)
-        return (input_t){INPUT_OTHER};
+        return (input_t){.kind = INPUT_OTHER};
     input_t input = {INPUT_OTHER, .x = event.x, .y = event.y};
     input.direction = event.bstate & BUTTON4_PRESSED ? -1 : event.bstate & BUTTON5_PRESSED ? 1 : 0;
     if (input.direction)
@@ -150,7 +150,7 @@ static input_t read_function_key(int code) {
     for (size_t i = 0; i < COUNT(keys); i++)
         if (keys[i].code == code)
             return key_named(keys[i].name, 0);
-    input_t input = {code >= KEY_F(1) && code <= KEY_F(12) ? INPUT_KEY : INPUT_OTHER};
+    input_t input = {.kind = code >= KEY_F(1) && code <= KEY_F(12) ? INPUT_KEY : INPUT_OTHER};
     snprintf(input.key, sizeof input.key, "F%d", code - KEY_F0);
     return input;
 }
@@ -177,7 +177,7 @@ input_t terminal_read(void) {
     wint_t code;
     int kind = get_wch(&code);
     if (kind == ERR)
-        return (input_t){INPUT_NONE};
+        return (input_t){.kind = INPUT_NONE};
     return kind == KEY_CODE_YES ? read_function_key((int)code) : read_character(code);
 }
 

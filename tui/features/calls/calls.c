@@ -199,10 +199,10 @@ static void changed(session_t *session, unsigned changes) {
 }
 
 static const command_t commands[] = {
-    {"calls", NULL, "T", "Show the tree of calls, or close it", run_calls},
-    {"call", "CALL", NULL, "Show one call of a node, or 'all' together", run_call},
-    {"next-call", NULL, ")", "Show the next call of this node", run_next},
-    {"previous-call", NULL, "(", "Show the previous one", run_previous},
+    {"calls", NULL, "T", "Show the tree of calls, or close it", .run = run_calls},
+    {"call", "CALL", NULL, "Show one call of a node, or 'all' together", .run = run_call},
+    {"next-call", NULL, ")", "Show the next call of this node", .run = run_next},
+    {"previous-call", NULL, "(", "Show the previous one", .run = run_previous},
     {0},
 };
 

@@ -394,4 +394,4 @@ static const option_t options[] = {
 
 static const view_class_t *const views[] = {&help_view, &errors_view, NULL};
 
-const feature_t frame_feature = {"Every view", subcommands, options, commands, views};
+const feature_t frame_feature = {"Every view", subcommands, options, commands, .views = views};

@@ -172,9 +172,9 @@ static bool run_property(session_t *session, const char *argument) {
 }
 
 static const command_t commands[] = {
-    {"next-property", NULL, "]", "Select the next property", run_next},
-    {"previous-property", NULL, "[", "Select the previous property", run_previous},
-    {"property", "PROPERTY", NULL, "Select a property by name", run_property},
+    {"next-property", NULL, "]", "Select the next property", .run = run_next},
+    {"previous-property", NULL, "[", "Select the previous property", .run = run_previous},
+    {"property", "PROPERTY", NULL, "Select a property by name", .run = run_property},
     {0},
 };
 

@@ -231,20 +231,20 @@ static void changed(session_t *session, unsigned changes) {
 }
 
 static const command_t commands[] = {
-    {"goto", "LINE", NULL, "Go to a line; a number alone does too", run_goto},
-    {"element", "ELEMENT", NULL, "Go to an equation or assertion by name", run_element},
+    {"goto", "LINE", NULL, "Go to a line; a number alone does too", .run = run_goto},
+    {"element", "ELEMENT", NULL, "Go to an equation or assertion by name", .run = run_element},
     {"next", "[needed|must|may|irrelevant|undecided]", "m",
-     "Go to the next element of a class; by default MUST or MAY", run_next},
+     "Go to the next element of a class; by default MUST or MAY", .run = run_next},
     {"previous", "[needed|must|may|irrelevant|undecided]", "M", "Go to the previous one",
-     run_previous},
-    {"next-may", NULL, "y", "Go to the next MAY element", run_next_may},
-    {"previous-may", NULL, "Y", "Go to the previous one", run_previous_may},
+     .run = run_previous},
+    {"next-may", NULL, "y", "Go to the next MAY element", .run = run_next_may},
+    {"previous-may", NULL, "Y", "Go to the previous one", .run = run_previous_may},
     {"definition", "[VARIABLE]", "d", "Go to the definition of a name, or into a call",
-     run_definition},
-    {"uses", "[VARIABLE]", "r", "List the uses of a name", run_uses},
-    {"back", NULL, "b C-o Backspace", "Go back to where you jumped from", run_back},
-    {"fold", NULL, "f", "Fold what is irrelevant, or unfold it", run_fold},
-    {"split", NULL, "|", "Show the source in two panes, or in one", run_split},
+     .run = run_definition},
+    {"uses", "[VARIABLE]", "r", "List the uses of a name", .run = run_uses},
+    {"back", NULL, "b C-o Backspace", "Go back to where you jumped from", .run = run_back},
+    {"fold", NULL, "f", "Fold what is irrelevant, or unfold it", .run = run_fold},
+    {"split", NULL, "|", "Show the source in two panes, or in one", .run = run_split},
     {0},
 };
 
