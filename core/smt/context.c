@@ -1,10 +1,15 @@
 #include "core/smt/context.h"
 
+#include <malloc.h>
+#include <sys/mman.h>
+
 #include "core/system/thread.h"
 
 enum {
     WATCH_NANOSECONDS = 1000000,
     WATCHER_STACK = 1 << 18,
+    HUGE_PAGE_BYTES = 2 << 20,
+    PREPARED_BYTES = 28 << 20,
     // Z3_solver_interrupt is safe at any moment but can go unheard; after this many the whole
     // context is interrupted instead.
     GENTLE_INTERRUPTS = 20,
@@ -44,11 +49,25 @@ static Z3_params new_parameters(Z3_context z3, bool nonlinear) {
 static void configure_process(void) {
     Z3_global_param_set("model.compact", "false");
     Z3_toggle_warning_messages(false);
+    // Keep large blocks in the heap, and the heap with the process, for prepare_heap.
+    mallopt(M_MMAP_THRESHOLD, PREPARED_BYTES + HUGE_PAGE_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 4 * PREPARED_BYTES);
+    mallopt(M_TOP_PAD, HUGE_PAGE_BYTES);
+}
+
+// A new context clears 17 MB of tables, and the page faults take most of its time. So the heap
+// that it is about to use is moved to huge pages, where the system offers them on request.
+static void prepare_heap(void) {
+    char *block = xrealloc(NULL, PREPARED_BYTES, 1);
+    size_t skipped = -(uintptr_t)block % HUGE_PAGE_BYTES;
+    madvise(block + skipped, PREPARED_BYTES - skipped, MADV_HUGEPAGE);
+    free(block);
 }
 
 smt_t *smt_new(void) {
     static pthread_once_t configured = PTHREAD_ONCE_INIT;
     pthread_once(&configured, configure_process);
+    prepare_heap();
     smt_t *smt = xcalloc(1, sizeof *smt);
     Z3_context z3 = smt->z3 = Z3_mk_context_rc(NULL);
     if (!z3)
