@@ -26,7 +26,7 @@ static bool check_index(flattener_t *f, const shape_t *shape, term_t index, span
     if (term_is_false(within) && (!guard_is_dead(f) || shape->kind == SHAPE_TUPLE))
         return fail(f, span, "this index is outside 0 to %u", shape->count - 1).shape;
     add_obligation(f, "index", within, span);
-    return constant || spend(f, 2 * (uint64_t)shape->width, span);
+    return constant || spend(f, 6 * (uint64_t)shape->width, span);
 }
 
 // Out of bounds it gives the last element.
@@ -105,7 +105,8 @@ static stream_t evaluate_record(flattener_t *f, const expr_t *expr) {
     bool *given = SCRATCH(f, bool, shape->count);
     for (uint32_t i = 0; i < expr->count; i += 2) {
         const expr_t *key = expr->args[i];
-        uint32_t field = find_field(f, shape, key->name, key->span);
+        bool in_order = i / 2 < shape->count && name_equal(shape->fields[i / 2].name, key->name);
+        uint32_t field = in_order ? i / 2 : find_field(f, shape, key->name, key->span);
         if (field == NONE)
             return NO_STREAM;
         if (given[field])

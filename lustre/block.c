@@ -30,31 +30,72 @@ stream_t evaluate_last(flattener_t *f, const expr_t *expr) {
     return select_path(f, last_value(f, &scope->slots[index]), path, operand->span);
 }
 
-typedef struct {
-    terms_t *terms;
-    term_t first;
-} start_t;
-
-static term_t at_start(void *context, term_t term) {
-    const start_t *start = context;
-    return term == start->first ? term_bool(start->terms, true) : NULL;
+static term_t at_start(void *flattener, term_t term) {
+    const flattener_t *f = flattener;
+    return term->op == TERM_INIT || map_get(&f->firsts, term->id) ? term_bool(f->terms, true)
+                                                                  : NULL;
 }
 
-// In a frame, a variable's start value stands in where its equation has no first value.
-static stream_t fill_start(flattener_t *f, stream_t value, stream_t start) {
+// What is needed to give one scalar its start value.
+typedef struct {
+    term_t first, start;
+    span_t span;
+    map_t *initial_terms;
+} filling_t;
+
+static bool lacks_start(flattener_t *f, const filling_t *filling, term_t term) {
+    return term_rewrite(f->terms, term, at_start, f, filling->initial_terms)->has & TERM_HAS_PRE;
+}
+
+static term_t fill_term(flattener_t *f, const filling_t *filling, term_t term) {
+    if (!lacks_start(f, filling, term))
+        return term;
+    if (term->op != TERM_ITE || at_start(f, term->args[0]) ||
+        lacks_start(f, filling, term->args[0]))
+        return term_ite(f->terms, filling->first, filling->start, term);
+    if (!spend(f, 1, filling->span) || !enter(f, filling->span))
+        return term;
+    term_t then = fill_term(f, filling, term->args[1]);
+    term_t otherwise = fill_term(f, filling, term->args[2]);
+    f->depth--;
+    return term_ite(f->terms, term->args[0], then, otherwise);
+}
+
+// In a frame, a variable's start value stands in wherever its equation has no first value. The
+// terms do not show a `pre` of a constant, so `unseen` tells of one.
+static void fill_start(flattener_t *f, assignment_t *assignment, bool unseen) {
+    stream_t value = assignment->value, start = *assigned_slot(assignment)->start;
     if (!value.shape || !start.shape)
-        return value;
-    start_t context = {f->terms, timing_first(f, f->place.timing)};
+        return;
     term_t *terms = SCRATCH(f, term_t, value.shape->width);
-    map_t done = {0};
-    for (uint32_t i = 0; i < value.shape->width; i++) {
-        term_t initially = term_rewrite(f->terms, value.terms[i], at_start, &context, &done);
-        terms[i] = initially->has & TERM_HAS_PRE
-                       ? term_ite(f->terms, context.first, start.terms[i], value.terms[i])
-                       : value.terms[i];
+    term_t first = timing_first(f, f->place.instance->timing);
+    map_t initial_terms = {0};
+    for (uint32_t i = 0; i < value.shape->width; i++)
+        terms[i] =
+            unseen
+                ? term_ite(f->terms, first, start.terms[i], value.terms[i])
+                : fill_term(f,
+                            &(filling_t){first, start.terms[i], assignment->span, &initial_terms},
+                            value.terms[i]);
+    map_free(&initial_terms);
+    assignment->value.terms = terms;
+}
+
+static void evaluate_framed(flattener_t *f, const statement_t *equation,
+                            assignments_t *assignments) {
+    size_t first = assignments->count, first_pre = f->bare_pres.count;
+    evaluate_equation(f, equation, assignments);
+    bool unseen = false, all_filled = true;
+    for (size_t i = first_pre; i < f->bare_pres.count; i++)
+        unseen |= stream_is_constant(f->bare_pres.items[i].value);
+    for (size_t i = first; i < assignments->count; i++) {
+        if (assigned_slot(&assignments->items[i])->start)
+            fill_start(f, &assignments->items[i], unseen);
+        else
+            all_filled = false;
     }
-    map_free(&done);
-    return (stream_t){value.shape, terms};
+    if (all_filled)
+        f->bare_pres.count = f->settled_pres = first_pre;
 }
 
 static void evaluate_body(flattener_t *f, const statement_t *body, assignments_t *assignments) {
@@ -213,16 +254,10 @@ static void evaluate_frame(flattener_t *f, const statement_t *frame, assignments
 
 void evaluate_definitions(flattener_t *f, const statement_t *statement,
                           assignments_t *assignments) {
-    size_t first = assignments->count;
-    if (statement->kind == STATEMENT_FRAME) {
+    if (statement->kind == STATEMENT_EQUATION)
+        evaluate_framed(f, statement, assignments);
+    else if (statement->kind == STATEMENT_FRAME)
         evaluate_frame(f, statement, assignments);
-    } else if (statement->kind != STATEMENT_EQUATION) {
+    else
         evaluate_branches(f, statement, assignments);
-    } else {
-        evaluate_equation(f, statement, assignments);
-        for (assignment_t *one = assignments->items + first; first < assignments->count;
-             first++, one++)
-            if (assigned_slot(one)->start)
-                one->value = fill_start(f, one->value, *assigned_slot(one)->start);
-    }
 }

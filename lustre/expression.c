@@ -31,19 +31,33 @@ stream_t evaluate_group(flattener_t *f, const expr_t *expr) {
 
 // Each operand of `and` or `or` guards the later ones.
 static term_t evaluate_junction(flattener_t *f, const expr_t *chain, use_t use) {
-    term_t *operands = SCRATCH(f, term_t, chain->count);
-    for (uint32_t i = 0; i < chain->count; i++) {
-        operands[i] = evaluate_condition(f, chain->args[i], use);
-        guard_push(f, operands[i], chain->op == TOKEN_AND);
+    expr_list_t operands = {0};
+    junction_operands(chain, &operands);
+    size_t count = operands.count;
+    term_t *terms = SCRATCH(f, term_t, count);
+    for (size_t i = 0; i < count; i++) {
+        terms[i] = evaluate_condition(f, operands.items[i], use);
+        guard_push(f, terms[i], chain->op == TOKEN_AND);
     }
-    f->guards.count -= chain->count;
-    return (chain->op == TOKEN_AND ? term_all : term_any)(f->terms, operands, chain->count);
+    f->guards.count -= count;
+    vec_free(&operands);
+    return (chain->op == TOKEN_AND ? term_all : term_any)(f->terms, terms, count);
 }
 
+// The sites are pairs, grouped to the left, so the inner ones are all opened first.
 static term_t evaluate_xor(flattener_t *f, const expr_t *chain) {
-    term_t left = evaluate_condition(f, chain->args[0], USE_UNKNOWN);
-    term_t right = evaluate_condition(f, chain->args[1], USE_UNKNOWN);
-    return term_not(f->terms, term_eq(f->terms, left, right));
+    uint32_t *sites = SCRATCH(f, uint32_t, chain->count);
+    sites[chain->count - 1] = NONE;
+    for (uint32_t i = chain->count - 2; i > 0; i--)
+        sites[i] = site_open(
+            f, SITE_XOR, (span_t){chain->span.file, chain->span.start, chain->args[i]->span.end});
+    term_t result = evaluate_condition(f, chain->args[0], USE_UNKNOWN);
+    for (uint32_t i = 1; i < chain->count; i++) {
+        term_t next = evaluate_condition(f, chain->args[i], USE_UNKNOWN);
+        result = term_not(f->terms, term_eq(f->terms, result, next));
+        site_close(f, sites[i], stream_of(f, &shape_bool, result));
+    }
+    return result;
 }
 
 // One link of `a => b => c`, `a -> b -> c` or `if ... else if ...`.

@@ -18,9 +18,9 @@ void flattener_start(flattener_t *f, const program_t *program, system_t *system,
 }
 
 void flattener_finish(flattener_t *f) {
-    map_t *maps[] = {&f->types_begun,  &f->call_counts,    &f->shared_calls, &f->functions,
-                     &f->held_terms,   &f->held_variables, &f->goal_terms,   &f->goal_places,
-                     &f->name_clashes, &f->firsts,         &f->step_counters};
+    map_t *maps[] = {&f->types_begun,  &f->call_counts,    &f->shared_calls,  &f->functions,
+                     &f->held_terms,   &f->held_variables, &f->goal_terms,    &f->goal_places,
+                     &f->name_clashes, &f->firsts,         &f->step_counters, &f->refusals};
     for (size_t i = 0; i < COUNT(maps); i++)
         map_free(maps[i]);
     name_map_free(&f->goal_names);
@@ -40,8 +40,11 @@ stream_t fail(flattener_t *f, span_t span, const char *format, ...) {
 }
 
 stream_t unsupported(flattener_t *f, span_t span, const char *feature) {
-    if (f->purpose != PURPOSE_CHECK)
-        return fail(f, span, "unsupported feature: %s", feature);
+    // The first place says it all, and the others tend to follow from it.
+    uint64_t key = hash_bytes(feature, strlen(feature)) >> 1;
+    if (f->purpose != PURPOSE_CHECK && !map_get(&f->refusals, key))
+        fail(f, span, "unsupported feature: %s", feature);
+    map_put(&f->refusals, key, 1);
     if (f->place.instance)
         f->place.instance->node->needs_caller = true;
     return NO_STREAM;
@@ -58,23 +61,25 @@ bool spend(flattener_t *f, uint64_t amount, span_t span) {
 }
 
 bool enter(flattener_t *f, span_t span) {
-    if (f->depth < LIMIT_NESTING) {
+    uint32_t deepest = f->purpose == PURPOSE_PROMPT ? LIMIT_TYPED_NESTING : LIMIT_NESTING;
+    if (f->depth < deepest) {
         f->depth++;
         return true;
     }
     if (f->growth <= LIMIT_GROWTH)
-        fail(f, span, "nesting is past the limit of %d levels", LIMIT_NESTING);
+        fail(f, span, "nesting is past the limit of %u levels", deepest);
     f->growth = LIMIT_GROWTH + 1; // nothing more is worth doing
     return false;
 }
 
 const shape_t *within_limits(flattener_t *f, const shape_t *shape, span_t span) {
     if (shape->width > LIMIT_SCALARS)
-        return fail(f, span, "this is past the limit of %d scalars in one value", LIMIT_SCALARS)
-            .shape;
-    if (shape->depth > LIMIT_NESTING)
-        return fail(f, span, "nesting is past the limit of %d levels", LIMIT_NESTING).shape;
-    return shape;
+        fail(f, span, "this is past the limit of %d scalars in one value", LIMIT_SCALARS);
+    else if (shape->depth > LIMIT_TYPE_DEPTH)
+        fail(f, span, "this type is nested past the limit of %d levels", LIMIT_TYPE_DEPTH);
+    else
+        return shape;
+    return NULL;
 }
 
 uint32_t site_open(flattener_t *f, site_kind_t kind, span_t span) {

@@ -115,7 +115,7 @@ typedef struct {
     text_t name;
 
     map_t types_begun, call_counts, shared_calls, functions, held_terms, held_variables;
-    map_t goal_terms, goal_places, name_clashes, firsts, step_counters;
+    map_t goal_terms, goal_places, name_clashes, firsts, step_counters, refusals;
     name_map_t goal_names;
     VEC(bare_pre_t) bare_pres;
     size_t settled_pres;

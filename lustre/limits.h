@@ -5,7 +5,10 @@
 enum {
     LIMIT_SOURCE_BYTES = 64 << 20, // of a model with all that it includes
     LIMIT_TOKENS = 8000000,
-    LIMIT_NESTING = 2000,   // of expressions, types, blocks, and constants that use each other
+    LIMIT_NESTING = 20000,      // of expressions, blocks, and constants that use each other
+    LIMIT_TYPED_NESTING = 1000, // of an expression at the prompt, which has an ordinary stack
+    LIMIT_TYPE_DEPTH = 100,
+    LIMIT_NAME_PARTS = 1000,
     LIMIT_CALL_DEPTH = 500, // also of includes
     LIMIT_SCALARS = 100000, // in one array or record, and cases of one quantifier
     LIMIT_GROWTH = 5000000, // scalar expressions after inlining

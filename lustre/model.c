@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "core/system/thread.h"
 #include "lustre/build.h"
 #include "lustre/parser.h"
 
@@ -10,6 +11,7 @@ enum { READ_CHUNK = 1 << 16 };
 
 typedef struct {
     model_t *model;
+    const load_options_t *options;
     map_t files; // those read so far, by device and inode
     uint32_t depth;
 } loader_t;
@@ -33,6 +35,15 @@ static uint32_t add_copy(model_t *model, const char *path, const char *text, siz
     return add_source(model, path, memcpy(xrealloc(NULL, length + 1, 1), text, length), length);
 }
 
+static uint64_t file_identity(const struct stat *status) {
+    return hash_mix(hash_mix(0, status->st_dev), status->st_ino) >> 1;
+}
+
+static void refuse_size(program_t *program, span_t span) {
+    report_error(&program->report, span, "the model is past the limit of %d MB",
+                 LIMIT_SOURCE_BYTES >> 20);
+}
+
 // Reads at most one byte more than the limit leaves. Returns 0 or an errno.
 static int read_stream(FILE *file, size_t expected, size_t room, text_t *text) {
     for (size_t chunk = (expected < room ? expected : room) + 1; text->count <= room;
@@ -52,7 +63,7 @@ static uint32_t read_source(loader_t *loader, const char *path, span_t span) {
     FILE *file = fopen(path, "rbe");
     struct stat status = {0};
     int error = !file || fstat(fileno(file), &status) ? errno : 0;
-    uint64_t identity = hash_mix(hash_mix(0, status.st_dev), status.st_ino) >> 1;
+    uint64_t identity = file_identity(&status);
     bool known = !error && map_get(&loader->files, identity);
     text_t text = {0};
     if (!error && !known)
@@ -61,8 +72,7 @@ static uint32_t read_source(loader_t *loader, const char *path, span_t span) {
     if (file)
         fclose(file);
     if (error == EFBIG)
-        report_error(&program->report, span, "the model is past the limit of %d MB",
-                     LIMIT_SOURCE_BYTES >> 20);
+        refuse_size(program, span);
     else if (error)
         report_error(&program->report, span, "cannot read %s: %s",
                      span.start == NONE ? "the file" : path, strerror(error));
@@ -145,21 +155,33 @@ static void free_systems(model_t *model) {
     vec_free(&model->systems);
 }
 
+// Runs on a stack of its own, which has room for the deepest nesting that the limits allow.
+static void *compile(void *context) {
+    loader_t *loader = context;
+    model_t *model = loader->model;
+    report_t *report = &model->program->report;
+    parse_source(loader, 0);
+    if (!report->errors && !model->program->tokens)
+        report_error(report, NOWHERE, "the file %s",
+                     model->sources.items[0].length ? "has no Lustre in it" : "is empty");
+    for (size_t i = 0; i < loader->options->override_count && !report->errors; i++)
+        override_constant(model, &loader->options->overrides[i]);
+    if (!report->errors)
+        build_systems(model, loader->options);
+    return NULL;
+}
+
 static model_t *finish_loading(loader_t *loader, const load_options_t *options) {
     static const load_options_t defaults = {0};
     model_t *model = loader->model;
     report_t *report = &model->program->report;
-    options = options ? options : &defaults;
-    if (!report->errors)
-        parse_source(loader, 0);
+    loader->options = options ? options : &defaults;
+    pthread_t thread;
+    if (!report->errors && thread_start(&thread, THREAD_DEEP_STACK, compile, loader))
+        pthread_join(thread, NULL);
+    else if (!report->errors)
+        report_error(report, NOWHERE, "there is not enough memory to read the model");
     map_free(&loader->files);
-    if (!report->errors && !model->program->tokens)
-        report_error(report, NOWHERE, "the file %s",
-                     model->sources.items[0].length ? "has no Lustre in it" : "is empty");
-    for (size_t i = 0; i < options->override_count && !report->errors; i++)
-        override_constant(model, &options->overrides[i]);
-    if (!report->errors)
-        build_systems(model, options);
     if (report->errors)
         free_systems(model);
     report_sort(report);
@@ -179,10 +201,9 @@ model_t *model_load_text(const char *path, const char *text, size_t length,
     loader_t loader = start_loading();
     struct stat status;
     if (stat(path, &status) == 0)
-        map_put(&loader.files, hash_mix(hash_mix(0, status.st_dev), status.st_ino) >> 1, 1);
+        map_put(&loader.files, file_identity(&status), 1);
     if (length > LIMIT_SOURCE_BYTES) {
-        report_error(&loader.model->program->report, NOWHERE,
-                     "the model is past the limit of %d MB", LIMIT_SOURCE_BYTES >> 20);
+        refuse_size(loader.model->program, NOWHERE);
         length = 0;
     }
     add_copy(loader.model, path, text, length);

@@ -237,7 +237,8 @@ static void skip_declaration(parser_t *parser, uint32_t start) {
 
 void parse_file(program_t *program, const source_t *source, uint32_t file, includer_t include,
                 void *context) {
-    parser_t parser = {program, .file = file, .include = include, .include_context = context};
+    parser_t parser = {program, .file = file, .deepest = LIMIT_NESTING, .include = include,
+                       .include_context = context};
     if (parser_start(&parser, (name_t){source->text, source->length})) {
         while (peek(&parser) != TOKEN_EOF && program->report.errors <= LIMIT_ERRORS) {
             uint32_t start = parser.at;
@@ -258,7 +259,7 @@ static void parse_to_the_end(parser_t *parser, void *result) {
 
 const expr_t *parse_lone_expression(program_t *program, name_t text, uint32_t file,
                                     name_test_t is_name, const void *context) {
-    parser_t parser = {program, .file = file};
+    parser_t parser = {program, .file = file, .deepest = LIMIT_TYPED_NESTING};
     const expr_t *expr = NULL;
     if (parser_start(&parser, text)) {
         for (size_t i = 0; i < parser.tokens.count; i++) {

@@ -156,7 +156,7 @@ static expr_t *parse_unary(parser_t *parser) {
 static bool chains_with(token_kind_t first, token_kind_t next) {
     if (levels[first] == LEVEL_SUM || levels[first] == LEVEL_PRODUCT)
         return levels[first] == levels[next];
-    return first == next && first != TOKEN_XOR && levels[first] != LEVEL_COMPARE;
+    return first == next && levels[first] != LEVEL_COMPARE;
 }
 
 static bool is_lazy(const parser_t *parser) {
@@ -191,22 +191,11 @@ static void warn_of_negated_dividend(parser_t *parser, span_t first, token_kind_
                        token_spelling(op), token_spelling(op), token_spelling(op));
 }
 
-// Generators write `((a and b) and c)`, which is one conjunction.
-static void push_chained(parser_t *parser, expr_t *operand, token_kind_t op) {
-    bool merges = (op == TOKEN_AND || op == TOKEN_OR) && operand->kind == EXPR_CHAIN &&
-                  operand->op == op && operand->count < LIMIT_NESTING;
-    for (uint32_t i = 0; i < (merges ? operand->count : 1); i++) {
-        expr_t *part = merges ? operand->args[i] : operand;
-        part->joint = (uint8_t)op;
-        push_operand(parser, part);
-    }
-}
-
 static expr_t *parse_chain(parser_t *parser, span_t first, expr_t *left) {
     token_kind_t op = peek(parser);
     level_t level = levels[op];
     size_t base = parser->operands.count;
-    push_chained(parser, left, op);
+    push_operand(parser, left);
     do {
         token_kind_t joint = peek(parser);
         warn_of_negated_dividend(parser, first, joint);
@@ -219,7 +208,8 @@ static expr_t *parse_chain(parser_t *parser, span_t first, expr_t *left) {
                                     : parse_chain(parser, next, right);
         if (op == TOKEN_FBY)
             right = wrap(parser, EXPR_UNARY, TOKEN_PRE, next, right);
-        push_chained(parser, right, joint);
+        right->joint = (uint8_t)joint;
+        push_operand(parser, right);
     } while (chains_with(op, peek(parser)) && !is_lazy(parser));
     expr_t *chain = finish_expr(parser, EXPR_CHAIN, first, base);
     chain->op = (uint8_t)(op == TOKEN_FBY ? TOKEN_ARROW : op);

@@ -161,15 +161,13 @@ bool attempt(parser_t *parser, void (*rule)(parser_t *parser, void *result), voi
 }
 
 void descend(parser_t *parser) {
-    if (++parser->depth <= LIMIT_NESTING)
+    if (++parser->depth <= parser->deepest)
         return;
     span_t span = next_span(parser);
+    // Skipping to the end there keeps what is left open from repeating the error.
     parser->at = (uint32_t)parser->tokens.count - 2;
-    report_error(&parser->program->report, span, "nesting is past the limit of %d levels",
-                 LIMIT_NESTING);
-    // What is left open would only repeat the error.
     parser->tokens.items[parser->at] = (token_t){TOKEN_EOF, span.start, span.start};
-    longjmp(*parser->recovery, 1);
+    parse_fail(parser, span, "nesting is past the limit of %u levels", parser->deepest);
 }
 
 label_t parse_word(parser_t *parser) {
@@ -195,7 +193,7 @@ static uint32_t touching_suffix(const parser_t *parser) {
 
 label_t parse_path(parser_t *parser) {
     span_t first = parse_word(parser).span;
-    for (uint32_t count, parts = 0; parts < LIMIT_NESTING && (count = touching_suffix(parser));
+    for (uint32_t count, parts = 0; parts < LIMIT_NAME_PARTS && (count = touching_suffix(parser));
          parts++)
         parser->at += count;
     return label_at(parser, span_since(parser, first));

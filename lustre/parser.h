@@ -26,7 +26,7 @@ typedef struct {
     const char *text;
     uint32_t file;
     VEC(token_t) tokens; // the last two are TOKEN_EOF
-    uint32_t at, depth;
+    uint32_t at, depth, deepest;
     bool claimed[TOKEN_KINDS]; // contextual words that this text declares as names
     jmp_buf *recovery;
     VEC(expr_t *) operands; // of the expressions under construction

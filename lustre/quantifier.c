@@ -54,7 +54,7 @@ static void search_guard(const search_t *search, const binder_t *binder, int dep
 // The variable is at most (or at least) `other`.
 static void use_bound(const search_t *search, const expr_t *other, bool strict, int depth) {
     const binder_t *next = find_binder(other, search->unbound);
-    if (next && depth < BOUND_SEARCH_DEPTH)
+    if (next)
         search_guard(search, next, depth + 1);
     if (!is_closed(other, search->unbound, 0))
         return;
@@ -68,7 +68,7 @@ static void use_bound(const search_t *search, const expr_t *other, bool strict, 
 static void search_fact(const search_t *search, const expr_t *fact, bool holds,
                         const binder_t *binder, int depth) {
     token_kind_t op = fact->kind == EXPR_CHAIN || fact->kind == EXPR_UNARY ? fact->op : TOKEN_EOF;
-    if (!spend(search->f, 1, fact->span))
+    if (depth > BOUND_SEARCH_DEPTH || !spend(search->f, 1, fact->span))
         return;
     if (op == TOKEN_NOT || op == (holds ? TOKEN_AND : TOKEN_OR) ||
         (op == TOKEN_IMPLIES && !holds)) {

@@ -18,7 +18,8 @@ bool evaluate_integer(flattener_t *f, const expr_t *expr, const char *what, valu
         return true;
     }
     if (number.shape) {
-        char *feature = xformat("%s that depends on a constant without a value", what);
+        char *feature =
+            xformat("%s that depends on a constant without a value; give the constant one", what);
         unsupported(f, expr->span, feature);
         free(feature);
     }

@@ -2,7 +2,7 @@
 #include "lustre/flatten.h"
 
 // What a variable costs, in expressions, and how many bytes of its name cost one more.
-enum { VARIABLE_COST = 4, NAME_BYTES_PER_COST = 48 };
+enum { VARIABLE_COST = 6, NAME_BYTES_PER_COST = 48 };
 
 scope_t *scope_new(flattener_t *f, const table_t *table, const char *prefix, scope_t *parent) {
     scope_t *scope = SCRATCH(f, scope_t, 1);

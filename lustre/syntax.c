@@ -1,5 +1,19 @@
 #include "lustre/syntax.h"
 
+void junction_operands(const expr_t *chain, expr_list_t *operands) {
+    expr_list_t pending = {0};
+    vec_push(&pending, chain);
+    while (pending.count) {
+        const expr_t *next = vec_pop(&pending);
+        if (next->kind != EXPR_CHAIN || next->op != chain->op)
+            vec_push(operands, next);
+        else
+            for (uint32_t i = next->count; i-- > 0;)
+                vec_push(&pending, next->args[i]);
+    }
+    vec_free(&pending);
+}
+
 name_t name_shorten(name_t name) {
     while (name.length && name.text[--name.length] != '.' && name.text[name.length] != '[')
         continue;

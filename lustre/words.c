@@ -6,6 +6,8 @@ static term_t number(flattener_t *f, value_t value) {
 }
 
 static term_t plus(flattener_t *f, term_t term, value_t amount) {
+    if (term->op == TERM_ADD && term->count == 2 && term->args[1]->op == TERM_CONST)
+        return plus(f, term->args[0], value_add(term->args[1]->payload, amount));
     return term_add(f->terms, term, number(f, amount));
 }
 
@@ -91,11 +93,13 @@ static term_t operate_alike(flattener_t *f, token_kind_t op, stream_t left, stre
     terms_t *terms = f->terms;
     const shape_t *shape = left.shape;
     term_t a = left.terms[0], b = right.terms[0];
+    bool may_be_negative =
+        b->op == TERM_CONST ? value_sign(b->payload) < 0 : shape_is_signed(shape);
     switch (op) {
     case TOKEN_PLUS:
-        return wrap_once(f, shape, term_add(terms, a, b), true, shape_is_signed(shape));
+        return wrap_once(f, shape, term_add(terms, a, b), true, may_be_negative);
     case TOKEN_MINUS:
-        return wrap_once(f, shape, term_subtract(terms, a, b), shape_is_signed(shape), true);
+        return wrap_once(f, shape, term_subtract(terms, a, b), may_be_negative, true);
     case TOKEN_STAR:
         return wrap(f, shape, term_binary(terms, TERM_MUL, a, b));
     case TOKEN_BIT_AND:
