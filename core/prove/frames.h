@@ -31,6 +31,16 @@ typedef struct {
     size_t queries; // since the solver was made
 } frames_t;
 
+// Lets frames from elsewhere help. Both hooks run on PDR's thread.
+struct advisor {
+    // Before PDR tries to block a cube at `level`, of `top` levels; it may block cubes itself.
+    void (*advise)(void *context, frames_t *frames, const cube_t *cube, unsigned level,
+                   unsigned top, const stop_t *stop);
+    // Before the frames are freed.
+    void (*retire)(void *context, const frames_t *frames);
+    void *context;
+};
+
 frames_t frames_new(task_t *task, smt_t *smt, term_t goal);
 void frames_free(frames_t *frames);
 

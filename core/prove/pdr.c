@@ -43,6 +43,9 @@ static void search_free(search_t *search) {
     while (search->stack.count)
         pop_obligation(search);
     vec_free(&search->stack);
+    const advisor_t *advisor = search->frames.task->advisor;
+    if (advisor)
+        advisor->retire(advisor->context, &search->frames);
     frames_free(&search->frames);
     generaliser_free(&search->generaliser);
     free(search);
@@ -84,6 +87,9 @@ static progress_t discharge(search_t *search, const stop_t *stop) {
     unsigned level = search->top + 1 - (unsigned)search->stack.count;
     cube_t *cube = &vec_last(&search->stack).cube;
     generaliser_order(&search->generaliser, cube);
+    const advisor_t *advisor = frames->task->advisor;
+    if (advisor)
+        advisor->advise(advisor->context, frames, cube, level, search->top, stop);
     bool known = frames_exclude(frames, cube, level);
     answer_t answer = known ? ANSWER_UNSAT : frames_enter(frames, cube, level, stop);
     if (answer == ANSWER_UNKNOWN)

@@ -18,6 +18,7 @@ typedef struct {
 void result_free(result_t *result);
 
 typedef struct engine engine_t;
+typedef struct advisor advisor_t;
 
 // What an analysis needs to prove things about one system. The caller owns all of it.
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     const stop_t *stop;
     unsigned jobs;                  // threads; 0 for as many as the machine has cores
     const engine_t *const *engines; // ends with null; null for the default portfolio
+    const advisor_t *advisor;       // for PDR, or null
 } prover_t;
 
 // Called from any of the prover's threads, one call at a time, whenever a goal is settled or

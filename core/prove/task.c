@@ -8,6 +8,7 @@ task_t *task_new(const prover_t *prover, const bitset_t *cut, const term_t *goal
     task->goals = goals;
     task->count = task->open = count;
     task->store = prover->store;
+    task->advisor = cut ? NULL : prover->advisor;
     task->slice = slice_of(prover->system, cut, goals, count);
     task->stop.parent = prover->stop;
     task->stop.requested = count == 0;

@@ -16,6 +16,7 @@ typedef struct {
     const term_t *goals;
     size_t count;
     store_t *store;
+    const advisor_t *advisor;
     slice_t slice; // of all the goals
     stop_t stop;   // due when the caller's is, or no goal is open
 
