@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BLOCK_STEPS = 64, WINDOWS = 4 };
+enum { BLOCK_STEPS = 64, WINDOWS = 6 };
 
 // What all clones of a run have in common.
 typedef struct {
@@ -95,6 +95,15 @@ run_t *run_widen(const run_t *run, const system_t *system) {
     run_t *wider = run_new(system, run_start(run));
     run_follow(wider, run, run->length);
     return wider;
+}
+
+run_t *run_moved(const run_t *run, const system_t *system, const trace_t *start) {
+    run_t *moved = run_clone(run), *fresh = run_new(system, start);
+    basis_t *old = moved->basis;
+    moved->basis = fresh->basis;
+    fresh->basis = old;
+    run_free(fresh);
+    return moved;
 }
 
 run_t *run_clone(const run_t *run) {

@@ -15,6 +15,8 @@ run_t *run_new(const system_t *system, const trace_t *start);
 run_t *run_from_trace(const system_t *system, const trace_t *trace);
 // The same given values on a system that extends the run's own by defined variables.
 run_t *run_widen(const run_t *run, const system_t *system);
+// The same run, not computed again, on a system and start that mean the same as its own.
+run_t *run_moved(const run_t *run, const system_t *system, const trace_t *start);
 // Cheap: the two share their steps.
 run_t *run_clone(const run_t *run);
 void run_free(run_t *run);

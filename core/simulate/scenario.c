@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void note_free(note_t *note) {
+void note_free(note_t *note) {
     free(note->open);
     free(note->loose);
     vec_free(&note->conditions);
@@ -145,6 +145,8 @@ void scenario_widen(scenario_t *scenario, circuit_t *circuit) {
         run_follow(scenario->witness, narrow->witness, step + 1);
         note_t *note = scenario_note(narrow, (long)step);
         if (note) {
+            for (size_t i = 0; i < note->conditions.count; i++)
+                circuit_gate(circuit, note->conditions.items[i].term);
             vec_push(&scenario->notes,
                      (note_t){note->step, widened(note->open, circuit->system->variables.count),
                               NULL, note->conditions});

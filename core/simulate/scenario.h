@@ -23,6 +23,8 @@ typedef struct {
     condition_list_t conditions;
 } note_t;
 
+void note_free(note_t *note);
+
 typedef enum { DIRECT_FIX, DIRECT_RANDOM, DIRECT_OPEN, DIRECT_CONDITION } directive_kind_t;
 
 // What the user asks of a step. Opening all variables also drops the step's conditions, and opening

@@ -314,20 +314,15 @@ static void load_text(loader_t *loader, const char *text, size_t length) {
         loader_fail(loader, 0, "the file holds no steps");
 }
 
-trace_file_t trace_file_read(const char *path, const system_t *system) {
+static trace_file_t run_text(const char *path, const char *text, size_t length,
+                             const system_t *system) {
     loader_t loader = {.path = path, .system = system};
     loader.place.items = xcalloc(system->variables.count + 1, sizeof *loader.place.items);
-    size_t length = 0;
-    char *text = file_read(strcmp(path, "-") ? path : "/dev/stdin", &length);
-    if (text)
-        load_text(&loader, text, length);
-    else
-        loader_fail(&loader, 0, "cannot read it: %s", strerror(errno));
+    load_text(&loader, text, length);
     if (loader.file.error) {
         run_free(loader.file.run);
         loader.file.run = NULL;
     }
-    free(text);
     free(loader.filled);
     free(loader.optional);
     vec_free(&loader.place);
@@ -336,6 +331,29 @@ trace_file_t trace_file_read(const char *path, const system_t *system) {
     name_map_free(&loader.folded);
     arena_free(&loader.names);
     return loader.file;
+}
+
+trace_file_t trace_file_read_any(const char *path, const model_t *model, const system_t *first) {
+    size_t length = 0;
+    char *text = file_read(strcmp(path, "-") ? path : "/dev/stdin", &length);
+    if (!text)
+        return (trace_file_t){.error =
+                                  xformat("%s: error: cannot read it: %s", path, strerror(errno))};
+    trace_file_t file = run_text(path, text, length, first);
+    for (size_t i = 0; model && !file.run && i < model->systems.count; i++) {
+        if (model->systems.items[i] == first)
+            continue;
+        trace_file_t other = run_text(path, text, length, model->systems.items[i]);
+        bool better = other.run || (file.other_node && !other.other_node);
+        trace_file_free(better ? &file : &other);
+        file = better ? other : file;
+    }
+    free(text);
+    return file;
+}
+
+trace_file_t trace_file_read(const char *path, const system_t *system) {
+    return trace_file_read_any(path, NULL, system);
 }
 
 void trace_file_free(trace_file_t *file) {

@@ -3,6 +3,7 @@
 #define TUI_FEATURES_TRACE_TRACE_FILE_H
 
 #include "core/simulate/run.h"
+#include "lustre/lustre.h"
 
 // What a CSV file holds besides all that an exact replay needs. All zeroes is the default.
 typedef struct {
@@ -37,6 +38,8 @@ typedef struct {
 // Reads and runs a file; "-" is the standard input. To keep the run, set `run` to null before
 // freeing the rest.
 trace_file_t trace_file_read(const char *path, const system_t *system);
+// The same for whichever of the model's main nodes the file names or fits, `first` if it can.
+trace_file_t trace_file_read_any(const char *path, const model_t *model, const system_t *first);
 void trace_file_free(trace_file_t *file);
 
 #endif

@@ -1,0 +1,358 @@
+// The simulator's commands, and `gloss sim`.
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+
+#include "tui/features/simulate/sim.h"
+#include "tui/features/simulate/simulation.h"
+
+enum { MOST_STEPS = 1000000 };
+
+static bool is_simulating(session_t *session) {
+    return tracer_of(session)->simulation;
+}
+
+static void begin_at_start(tracer_t *tracer) {
+    tracer_show(tracer, "", run_new(tracer->session->system, NULL));
+    simulation_begin(tracer, 0);
+}
+
+static bool simulate(session_t *session, const char *argument) {
+    tracer_t *tracer = tracer_of(session);
+    if (*argument && strcmp(argument, "start") != 0)
+        return session_fail(session, "simulate takes nothing, or 'start'");
+    if (!*argument && tracer->simulation) {
+        view_show(session, &simulator_view);
+        view_focus(session, &trace_view);
+    } else if (!*argument && tracer_applies(session) &&
+               view_visible(view_find(session, &trace_view))) {
+        simulation_begin(tracer, tracer->step + 1);
+    } else {
+        begin_at_start(tracer);
+        simulation_request(tracer, REQUEST_ADVANCE, 1, NULL);
+    }
+    return true;
+}
+
+// The tracer, with a simulation: a run on show becomes one, whole, and else one starts with
+// no step.
+static tracer_t *simulating(session_t *session) {
+    tracer_t *tracer = tracer_of(session);
+    if (!tracer->simulation && tracer_applies(session) &&
+        view_visible(view_find(session, &trace_view)))
+        simulation_begin(tracer, run_length(tracer->run));
+    else if (!tracer->simulation)
+        begin_at_start(tracer);
+    view_show(session, &trace_view);
+    return tracer;
+}
+
+// For what changes the scenario here, where the worker's answers would cross it.
+static tracer_t *settled(session_t *session) {
+    tracer_t *tracer = tracer_of(session);
+    if (tracer->simulation && !tracer->simulation->pending)
+        return tracer;
+    session_fail(session, tracer->simulation ? "the simulator is still at work; :stop ends that"
+                                             : "there is no simulation: start one with :simulate");
+    return NULL;
+}
+
+// ---- Directives
+
+static bool read_condition(tracer_t *tracer, const char *text, directive_list_t *directives) {
+    term_t term = tracer_parse(tracer, text, true);
+    if (term)
+        vec_push(
+            directives,
+            (directive_t){DIRECT_CONDITION, NONE, 0, {term, system_text(tracer->system, text)}});
+    return term;
+}
+
+// "x 3" or "x = 3". Fixing what is computed is a condition on it.
+static bool read_fix(tracer_t *tracer, const char *text, directive_list_t *directives) {
+    size_t length = strcspn(text, " =");
+    const char *written = text + length + strspn(text + length, " =");
+    uint32_t index = name_map_get(&tracer->system->variable_names, text, length);
+    if (index == NONE)
+        return session_fail(tracer->session, "there is no signal '%.*s'", (int)length, text);
+    const variable_t *variable = &tracer->system->variables.items[index];
+    type_t type = variable->type;
+    if (variable->definition && !type.inherent)
+        type.has_low = type.has_high = false;
+    directive_t directive = {DIRECT_FIX, index, 0, {0}};
+    text_error_t error;
+    if (!lustre_parse_value(&type, written, &directive.value, &error))
+        return session_fail(tracer->session, "%s: %s", variable->name, error.message);
+    char *label = xformat("%s = %s", variable->name, written);
+    directive.condition.text = system_text(tracer->system, label);
+    free(label);
+    if (run_given_index(tracer_run(tracer), index) == NONE) {
+        directive.kind = DIRECT_CONDITION;
+        directive.condition.term =
+            term_is(tracer->system->terms, system_var(tracer->system, index), directive.value);
+    }
+    vec_push(directives, directive);
+    return true;
+}
+
+// A signal, a record or array for all its parts, or "all".
+static bool read_targets(tracer_t *tracer, directive_kind_t kind, const char *name,
+                         directive_list_t *directives) {
+    system_t *system = tracer->system;
+    char *label = xformat("%s %s", kind == DIRECT_RANDOM ? "random" : "free", name);
+    directive_t directive = {kind, NONE, 0, {NULL, system_text(system, label)}};
+    free(label);
+    size_t length = strlen(name), before = directives->count;
+    for (uint32_t i = 0; i < system->variables.count; i++) {
+        const char *other = system->variables.items[i].name;
+        directive.variable = i;
+        if (strncmp(other, name, length) == 0 && strchr(".[", other[length]) &&
+            (kind == DIRECT_OPEN || run_given_index(tracer_run(tracer), i) != NONE))
+            vec_push(directives, directive);
+    }
+    directive.variable = NONE;
+    if (directives->count == before && strcmp(name, "all") == 0)
+        vec_push(directives, directive);
+    return directives->count > before ||
+           session_fail(tracer->session, "there is no %s '%s'",
+                        kind == DIRECT_OPEN ? "signal" : "input", name);
+}
+
+// The text after the word, or null if it does not start with that.
+static const char *after_word(const char *text, const char *word) {
+    size_t length = strlen(word);
+    if (strncmp(text, word, length) != 0 || (text[length] && text[length] != ' '))
+        return NULL;
+    return text + length + strspn(text + length, " ");
+}
+
+// "fix X VALUE", "random [X]", "free [X]" or a condition.
+static bool read_directive(tracer_t *tracer, const char *text, directive_list_t *directives) {
+    const char *fixed = after_word(text, "fix"), *drawn = after_word(text, "random");
+    const char *freed = after_word(text, "free"), *rest = fixed ? fixed : drawn ? drawn : freed;
+    if (!rest || name_map_get(&tracer->system->variable_names, text, strcspn(text, " ")) != NONE)
+        return read_condition(tracer, text, directives);
+    if (fixed)
+        return read_fix(tracer, fixed, directives);
+    return read_targets(tracer, drawn ? DIRECT_RANDOM : DIRECT_OPEN, *rest ? rest : "all",
+                        directives);
+}
+
+// ---- Commands
+
+static bool finish(tracer_t *tracer, bool read, request_kind_t kind, size_t number,
+                   directive_list_t *directives) {
+    simulation_t *simulation = tracer->simulation;
+    if (kind == REQUEST_EDIT && !scenario_length(simulation->scenario) && !simulation->pending) {
+        kind = REQUEST_ADVANCE;
+        number = 1;
+    }
+    if (read)
+        simulation_request(tracer, kind, number, directives);
+    vec_free(directives);
+    return read;
+}
+
+bool simulation_step(session_t *session, const char *argument) {
+    tracer_t *tracer = simulating(session);
+    char *rest;
+    long count = strtol(argument, &rest, 10);
+    const char *text = rest + strspn(rest, " ");
+    // A number that an operator follows starts a condition.
+    if (!isdigit((unsigned char)*argument) || (*rest && *rest != ' ') ||
+        (*text && strchr("<>=+-*/", *text))) {
+        count = 1;
+        text = argument;
+    }
+    if (count < 1 || count > MOST_STEPS)
+        return session_fail(session, "take from 1 to %d steps at a time", MOST_STEPS);
+    directive_list_t directives = {0};
+    return finish(tracer, !*text || read_directive(tracer, text, &directives), REQUEST_ADVANCE,
+                  (size_t)count, &directives);
+}
+
+static bool constrain(session_t *session, const char *text) {
+    tracer_t *tracer = simulating(session);
+    directive_list_t directives = {0};
+    return finish(tracer, read_condition(tracer, text, &directives), REQUEST_EDIT, tracer->step,
+                  &directives);
+}
+
+static bool fix(session_t *session, const char *text) {
+    tracer_t *tracer = simulating(session);
+    if (!*text && !session->scripted) {
+        const signal_t *signal = signal_named(tracer, "");
+        char *line = xformat("fix %s ", signal ? signal->name : "");
+        session_prompt(session, line);
+        free(line);
+        return true;
+    }
+    directive_list_t directives = {0};
+    return finish(tracer, read_fix(tracer, text, &directives), REQUEST_EDIT, tracer->step,
+                  &directives);
+}
+
+static bool retarget(session_t *session, directive_kind_t kind, const char *name) {
+    tracer_t *tracer = simulating(session);
+    const signal_t *signal = *name || session->scripted ? NULL : signal_named(tracer, "");
+    directive_list_t directives = {0};
+    bool read = read_targets(tracer, kind,
+                             signal  ? signal->name
+                             : *name ? name
+                                     : "all",
+                             &directives);
+    return finish(tracer, read, REQUEST_EDIT, tracer->step, &directives);
+}
+
+static bool draw(session_t *session, const char *name) {
+    return retarget(session, DIRECT_RANDOM, name);
+}
+
+static bool release(session_t *session, const char *name) {
+    return retarget(session, DIRECT_OPEN, name);
+}
+
+static bool reach(session_t *session, const char *text) {
+    tracer_t *tracer = simulating(session);
+    directive_list_t directives = {0};
+    return finish(tracer, read_condition(tracer, text, &directives), REQUEST_REACH, 0, &directives);
+}
+
+static bool always(session_t *session, const char *text) {
+    simulating(session);
+    tracer_t *tracer = settled(session);
+    directive_list_t directives = {0};
+    bool off = strcmp(text, "off") == 0;
+    if (!tracer || (!off && !read_directive(tracer, text, &directives))) {
+        vec_free(&directives);
+        return false;
+    }
+    scenario_t *scenario = scenario_clone(tracer->simulation->scenario);
+    scenario->rules.count = off ? 0 : scenario->rules.count;
+    for (size_t i = 0; i < directives.count; i++)
+        vec_push(&scenario->rules, directives.items[i]);
+    vec_free(&directives);
+    simulation_replace(tracer, scenario);
+    return true;
+}
+
+static bool seed(session_t *session, const char *text) {
+    char *end;
+    errno = 0;
+    unsigned long long number = strtoull(text, &end, 10);
+    if (*end || errno || !isdigit((unsigned char)*text))
+        return session_fail(session, "a seed is a whole number from 0");
+    simulating(session);
+    tracer_t *tracer = settled(session);
+    if (tracer)
+        tracer->simulation->scenario->random.state = number;
+    return tracer;
+}
+
+static bool retreat(session_t *session, const char *argument) {
+    (void)argument;
+    tracer_t *tracer = settled(session);
+    if (!tracer || !tracer_needed(session))
+        return false;
+    scenario_t *scenario = scenario_clone(tracer->simulation->scenario);
+    scenario_truncate(scenario, tracer->step);
+    simulation_replace(tracer, scenario);
+    return true;
+}
+
+static bool witness(session_t *session, const char *argument) {
+    (void)argument;
+    tracer_t *tracer = settled(session);
+    if (!tracer || !tracer_needed(session))
+        return false;
+    scenario_t *scenario = scenario_clone(tracer->simulation->scenario);
+    scenario_pick_witness(scenario, tracer_circuit(tracer));
+    simulation_replace(tracer, scenario);
+    return true;
+}
+
+static bool travel(session_t *session, bool back) {
+    tracer_t *tracer = settled(session);
+    if (!tracer)
+        return false;
+    history_t *undo = &tracer->simulation->undo, *redo = &tracer->simulation->redo;
+    if (!(back ? undo : redo)->count)
+        return session_fail(session, "the simulation has nothing to %s", back ? "undo" : "redo");
+    simulation_travel(tracer, back ? undo : redo, back ? redo : undo);
+    return true;
+}
+
+static bool undo(session_t *session, const char *argument) {
+    (void)argument;
+    return travel(session, true);
+}
+
+static bool redo(session_t *session, const char *argument) {
+    (void)argument;
+    return travel(session, false);
+}
+
+// ---- Hooks
+
+// The keys that change a simulation mean other things elsewhere.
+static bool has_focus(session_t *session) {
+    const view_t *view = session_view(session);
+    return is_simulating(session) && view &&
+           (view->kind == &trace_view || view->kind == &simulator_view);
+}
+
+static void tick(session_t *session) {
+    simulation_survey(tracer_of(session));
+}
+
+static void ran(session_t *session, const command_t *command, const char *argument) {
+    (void)command;
+    (void)argument;
+    tick(session);
+}
+
+static const command_t commands[] = {
+    {"simulate", "[start]", "s", "simulate from the step on show, or from the start",
+     .run = simulate, .hint = "simulate"},
+    {"step", "[EXPR]", NULL, "add a step, or [N] of them, under a condition, fix, random or free",
+     .run = simulation_step},
+    {"retreat", NULL, "Backspace", "drop the current step and those after it", .run = retreat,
+     .applies = has_focus},
+    {"fix", "[VARIABLE]", "i", "give a signal a value at the current step: fix speed 60",
+     .run = fix, .applies = has_focus, .hint = "fix"},
+    {"constrain", "EXPR", "I", "make a condition hold at the current step", .run = constrain,
+     .applies = has_focus, .hint = "constrain"},
+    {"random", "[VARIABLE]", "*", "draw an input, or all, at the current step", .run = draw,
+     .applies = has_focus},
+    {"free", "[VARIABLE]", "o", "leave a signal, or all, open at the current step", .run = release,
+     .applies = has_focus},
+    {"always", "EXPR", "A", "a condition, fix or random for every new step; off ends them",
+     .run = always, .applies = has_focus},
+    {"seed", "NUMBER", NULL, "seed the random inputs", .run = seed},
+    {"reach", "EXPR", "F", "find the shortest continuation to a condition, or prove there is none",
+     .run = reach, .applies = has_focus, .hint = "reach"},
+    {"witness", NULL, "!", "fix everything that is open as the run on show has it", .run = witness,
+     .applies = has_focus},
+    {"sim-undo", NULL, "u", "take back the last change to the simulation", .run = undo,
+     .views = "trace simulator"},
+    {"sim-redo", NULL, "C-r", "make that change again", .run = redo, .views = "trace simulator"},
+    {0},
+};
+
+const feature_t simulate_feature = {
+    .title = "Simulation",
+    .subcommands =
+        (const subcommand_t[]){
+            {"sim", "FILE", "run traces: judge the properties and compare the outputs", sim_run},
+            {0}},
+    .options =
+        (const option_t[]){
+            {"inputs", "TRACE", "sim", "a CSV or JSON trace, or a folder of them; may be repeated"},
+            {"trace", "FILE", "sim", "write the run with its outputs as .csv, .json or .vcd"},
+            {0}},
+    .commands = commands,
+    .views = (const view_class_t *const[]){&simulator_view, NULL},
+    .decorate = simulation_decorate,
+    .tick = tick,
+    .ran = ran,
+};

@@ -1,0 +1,218 @@
+// What the simulator shows: outlooks in the trace view, and a pane about the current step.
+#include <string.h>
+
+#include "core/simulate/formula.h"
+#include "tui/features/simulate/simulation.h"
+#include "tui/features/trace/number.h"
+
+enum { LONGEST_FORMULA = 240 };
+
+// Null unless something is known of the variable at this step.
+static const outlook_t *outlook_at(const tracer_t *tracer, uint32_t variable, size_t step) {
+    const simulation_t *simulation = tracer->simulation;
+    bool known = simulation->surveyed == step && simulation->outlooks[variable].count;
+    return known ? &simulation->outlooks[variable] : NULL;
+}
+
+static bool is_forced(const tracer_t *tracer, uint32_t variable, long step) {
+    if (!scenario_is_loose(tracer->simulation->scenario, step, variable))
+        return true;
+    const outlook_t *outlook = step < 0 ? NULL : outlook_at(tracer, variable, (size_t)step);
+    return outlook && outlook->complete && outlook->count == 1;
+}
+
+bool simulation_may_differ(const tracer_t *tracer, const signal_t *signal, size_t step) {
+    if (signal->variable != NONE)
+        return !is_forced(tracer, signal->variable, (long)step);
+    map_t seen = {0};
+    term_list_t parts = {0};
+    term_subterms(signal->term, &seen, &parts);
+    bool differs = signal->term->has & TERM_HAS_APPLY && tracer->simulation->scenario->notes.count;
+    for (size_t i = 0; i < parts.count; i++) {
+        term_t part = parts.items[i];
+        if (part->op == TERM_VAR || part->op == TERM_PRE)
+            differs |=
+                !is_forced(tracer, (uint32_t)part->payload, (long)step - (part->op == TERM_PRE));
+    }
+    map_free(&seen);
+    vec_free(&parts);
+    return differs;
+}
+
+static void add_number(const tracer_t *tracer, line_t *line, const type_t *type, value_t value) {
+    char *text = (tracer->exact ? type_value_text : number_short)(type, value);
+    line_add(line, STYLE_SYMBOLIC, text);
+    free(text);
+}
+
+static void add_range(const tracer_t *tracer, line_t *line, const type_t *type,
+                      const outlook_t *outlook) {
+    bound_t low = outlook->low, high = outlook->high;
+    if (low.kind == BOUND_NONE && high.kind == BOUND_NONE) {
+        line_add(line, STYLE_SYMBOLIC, "unbounded");
+        return;
+    }
+    if (low.kind == BOUND_REACHED && high.kind == BOUND_REACHED) {
+        add_number(tracer, line, type, low.value);
+        line_add(line, STYLE_SYMBOLIC, " .. ");
+        add_number(tracer, line, type, high.value);
+        return;
+    }
+    if (low.kind > BOUND_NONE) {
+        line_add(line, STYLE_SYMBOLIC, low.kind == BOUND_REACHED ? ">= " : "> ");
+        add_number(tracer, line, type, low.value);
+        line_add(line, STYLE_SYMBOLIC, high.kind > BOUND_NONE ? ", " : "");
+    }
+    if (high.kind > BOUND_NONE) {
+        line_add(line, STYLE_SYMBOLIC, high.kind == BOUND_REACHED ? "<= " : "< ");
+        add_number(tracer, line, type, high.value);
+    }
+    line_add(line, STYLE_DIM, low.kind && high.kind ? "" : ", ?");
+}
+
+static void add_outlook(tracer_t *tracer, const signal_t *signal, line_t *line) {
+    const outlook_t *outlook = outlook_at(tracer, signal->variable, tracer->step);
+    type_t type = signal_type(tracer, signal);
+    if (!outlook || (outlook->count == 1 && !outlook->many)) {
+        const simulation_t *simulation = tracer->simulation;
+        line_add(line, STYLE_DIM,
+                 simulation->surveying || simulation->pending ? glyph("…", "...") : "not known");
+    } else if (!outlook->complete &&
+               (outlook->low.kind > BOUND_NONE || outlook->high.kind > BOUND_NONE ||
+                (outlook->low.kind && outlook->high.kind))) {
+        add_range(tracer, line, &type, outlook);
+    } else {
+        for (size_t i = 0; i < outlook->count; i++) {
+            line_add(line, STYLE_SYMBOLIC, i ? ", " : "{");
+            add_number(tracer, line, &type, outlook->values[i]);
+        }
+        line_add(line, STYLE_SYMBOLIC,
+                 outlook->complete ? "}"
+                 : outlook->many   ? ", and more}"
+                                   : ", ?}");
+    }
+}
+
+// Null for a given variable, and where it is too long. The caller frees it.
+static char *formula_text(tracer_t *tracer, uint32_t variable) {
+    scenario_t *scenario = tracer->simulation->scenario;
+    if (run_given_index(scenario->witness, variable) != NONE)
+        return NULL;
+    system_t *system;
+    term_t term = scenario_formula(scenario, tracer->step, variable, &system);
+    char *text = term ? lustre_term_text(system, term) : NULL;
+    system_free(system);
+    if (text && strlen(text) <= LONGEST_FORMULA)
+        return text;
+    free(text);
+    return NULL;
+}
+
+static void add_knowledge(tracer_t *tracer, const signal_t *signal, line_t *line) {
+    const scenario_t *scenario = tracer->simulation->scenario;
+    bool given = run_given_index(scenario->witness, signal->variable) != NONE;
+    bool differs = simulation_may_differ(tracer, signal, tracer->step);
+    if (differs && signal->variable != NONE) {
+        add_outlook(tracer, signal, line);
+        return;
+    }
+    char *text = signal_text(tracer, signal, (long)tracer->step);
+    line_add(line, differs ? STYLE_SYMBOLIC : STYLE_VALUE, text);
+    free(text);
+    bool fixed = given && !scenario_is_open(scenario, (long)tracer->step, signal->variable);
+    line_add(line, STYLE_DIM, differs ? " in the witness" : fixed ? " fixed" : " forced");
+}
+
+void simulation_describe(tracer_t *tracer, const signal_t *signal, line_t *line, size_t width) {
+    line_t whole = {0};
+    add_knowledge(tracer, signal, &whole);
+    bool loose =
+        signal->variable != NONE && !is_forced(tracer, signal->variable, (long)tracer->step);
+    char *formula = loose ? formula_text(tracer, signal->variable) : NULL;
+    if (formula && line_width(&whole) + 3 + text_width(formula) <= width)
+        line_format(&whole, STYLE_DIM, " = %s", formula);
+    if (line_width(&whole) <= width)
+        line_append(line, &whole);
+    else
+        line_add_field(line, STYLE_SYMBOLIC, line_text(&whole), width);
+    free(formula);
+    line_free(&whole);
+}
+
+// ---- The pane
+
+static void add_selected(tracer_t *tracer, page_t *rows) {
+    const view_t *trace = view_find(tracer->session, &trace_view);
+    if (!trace || trace->cursor >= tracer->signals.count)
+        return;
+    const signal_t *signal = &tracer->signals.items[trace->cursor];
+    add_knowledge(tracer, signal, page_format(rows, STYLE_STRONG, "%s: ", signal->name));
+    if (signal->variable == NONE || is_forced(tracer, signal->variable, (long)tracer->step))
+        return;
+    char *formula = formula_text(tracer, signal->variable);
+    if (formula)
+        line_add_lustre(page_format(rows, STYLE_DIM, "  = "), formula);
+    free(formula);
+}
+
+static void add_failures(tracer_t *tracer, page_t *rows) {
+    for (uint32_t i = 0; i < tracer->system->goals.count; i++) {
+        const goal_t *goal = &tracer->system->goals.items[i];
+        uint32_t step = run_failing_step(tracer_run(tracer), i);
+        if (step != NONE && !goal->witness)
+            page_format(rows, STYLE_FALSIFIED, "%s fails at step %u of the witness", goal->name,
+                        step);
+    }
+}
+
+static void build(view_t *view) {
+    tracer_t *tracer = tracer_of(view->session);
+    const simulation_t *simulation = tracer->simulation;
+    line_add(&view->title, STYLE_PLAIN, "Simulator");
+    if (!simulation) {
+        page_format(&view->rows, STYLE_DIM, "Start one with :simulate.");
+        return;
+    }
+    for (size_t i = 0; i < simulation->obstacle.count; i++)
+        line_append(page_add(&view->rows, simulation->obstacle.items[i].tag),
+                    &simulation->obstacle.items[i].line);
+    if (tracer_applies(view->session) && !simulation->obstacle.count)
+        add_selected(tracer, &view->rows);
+    const note_t *note = scenario_note(simulation->scenario, (long)tracer->step);
+    for (size_t i = 0; note && i < note->conditions.count; i++)
+        line_add_lustre(page_format(&view->rows, STYLE_DIM, "at step %zu: ", tracer->step),
+                        note->conditions.items[i].text);
+    for (size_t i = 0; i < simulation->scenario->rules.count; i++)
+        line_add_lustre(page_format(&view->rows, STYLE_DIM, "always: "),
+                        simulation->scenario->rules.items[i].condition.text);
+    add_failures(tracer, &view->rows);
+}
+
+static void moved(view_t *view, size_t row) {
+    (void)row;
+    const system_t *system = tracer_of(view->session)->system;
+    uint32_t element = view_tag(view);
+    if (element != NONE && strcmp(system->name, view->session->system->name) == 0)
+        source_reveal(view->session, system->elements.items[element].span,
+                      system->elements.items[element].call);
+}
+
+const view_class_t simulator_view = {
+    .name = "simulator", .pane = PANE_DETAIL, .wraps = true, .build = build, .moved = moved};
+
+void simulation_decorate(session_t *session, source_line_t *line) {
+    const tracer_t *tracer = tracer_of(session);
+    if (!tracer->simulation || !tracer->simulation->lit || line->call == NONE ||
+        strcmp(tracer->system->name, session->system->name) != 0)
+        return;
+    BITSET_EACH (index, tracer->simulation->lit) {
+        const element_t *element = &tracer->system->elements.items[index];
+        if ((element->call != line->call && !line->together) ||
+            element->span.file != line->span.file || element->span.start > line->span.end ||
+            element->span.end <= line->span.start)
+            continue;
+        source_paint(line, element->span, STYLE_CONFLICT);
+        line_clear(&line->mark);
+        line_add(&line->mark, STYLE_CONFLICT, "STOP");
+    }
+}

@@ -1,0 +1,140 @@
+// "Why this value?": a tree of causes, from one value back to the inputs.
+#include <string.h>
+
+#include "tui/features/trace/state.h"
+
+enum { FIRST_ROWS = 60, PRINTED_ROWS = 400, DEEPEST_INDENT = 12 };
+
+static bool is_leaf(const tracer_t *tracer, const reason_t *reason) {
+    return reason->step < 0 || run_given_index(tracer_run(tracer), reason->signal.variable) != NONE;
+}
+
+static bool is_listed(const tracer_t *tracer, cause_t cause) {
+    for (size_t i = 0; i < tracer->reasons.count; i++) {
+        const reason_t *reason = &tracer->reasons.items[i];
+        if (reason->signal.variable == cause.variable && reason->step == cause.step)
+            return true;
+    }
+    return false;
+}
+
+static void expand(tracer_t *tracer, size_t row) {
+    reason_t parent = tracer->reasons.items[row];
+    tracer->reasons.items[row].expanded = true;
+    if (is_leaf(tracer, &parent))
+        return;
+    cause_list_t causes = causes_of(tracer_circuit(tracer), tracer_run(tracer), parent.signal.term,
+                                    (size_t)parent.step);
+    for (size_t i = 0; i < causes.count; i++) {
+        cause_t cause = causes.items[i];
+        reason_t child = {signal_of_variable(tracer, cause.variable), cause.step, parent.depth + 1,
+                          false, is_listed(tracer, cause)};
+        vec_push(&tracer->reasons, child);
+        reason_t *place = tracer->reasons.items + row + 1 + i;
+        memmove(place + 1, place, (size_t)(&vec_last(&tracer->reasons) - place) * sizeof *place);
+        *place = child;
+    }
+    vec_free(&causes);
+}
+
+static void collapse(tracer_t *tracer, size_t row) {
+    reason_t *reasons = tracer->reasons.items;
+    size_t end = row + 1;
+    while (end < tracer->reasons.count && reasons[end].depth > reasons[row].depth)
+        end++;
+    memmove(reasons + row + 1, reasons + end, (tracer->reasons.count - end) * sizeof *reasons);
+    tracer->reasons.count -= end - row - 1;
+    reasons[row].expanded = false;
+}
+
+// Level by level, so that what is cut off is the most remote.
+static void expand_first_rows(tracer_t *tracer, size_t limit) {
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (size_t row = tracer->reasons.count; row-- > 0 && tracer->reasons.count < limit;) {
+            if (tracer->reasons.items[row].expanded || tracer->reasons.items[row].repeated)
+                continue;
+            expand(tracer, row);
+            grew = true;
+        }
+    }
+}
+
+bool trace_cause(session_t *session, const char *name) {
+    tracer_t *tracer = tracer_of(session);
+    const signal_t *signal = tracer_needed(session) ? signal_named(tracer, name) : NULL;
+    if (!signal)
+        return false;
+    tracer->reasons.count = 0;
+    vec_push(&tracer->reasons, (reason_t){.signal = *signal, .step = (long)tracer->step});
+    expand_first_rows(tracer, session->scripted ? PRINTED_ROWS : FIRST_ROWS);
+    view_select(view_focus(session, &causes_view), 0);
+    return true;
+}
+
+static const char *remark(const tracer_t *tracer, size_t row) {
+    const reason_t *reason = &tracer->reasons.items[row];
+    if (reason->step < 0)
+        return "before the start";
+    if (is_leaf(tracer, reason)) {
+        const variable_t *variable = &tracer->system->variables.items[reason->signal.variable];
+        return variable->definition ? "cut" : variable->role == ROLE_INPUT ? "input" : "free";
+    }
+    if (!reason->expanded)
+        return reason->repeated ? "as elsewhere" : glyph("…", "...");
+    return row + 1 < tracer->reasons.count && reason[1].depth > reason->depth ? "" : "constant";
+}
+
+static void build(view_t *view) {
+    tracer_t *tracer = tracer_of(view->session);
+    line_add(&view->title, STYLE_PLAIN, "Why this value");
+    if (!tracer->reasons.count)
+        page_format(&view->rows, STYLE_DIM, "Press Enter on a signal of the trace.");
+    for (size_t row = 0; row < tracer->reasons.count; row++) {
+        const reason_t *reason = &tracer->reasons.items[row];
+        line_t *line = page_add(&view->rows, (uint32_t)row);
+        bool deep = reason->depth > DEEPEST_INDENT;
+        if (deep)
+            line_format(line, STYLE_DIM, "%zu", reason->depth);
+        line_pad(line, deep ? DEEPEST_INDENT : reason->depth);
+        line_add(line, is_leaf(tracer, reason) ? STYLE_INPUT : STYLE_PLAIN, reason->signal.name);
+        line_format(line, STYLE_DIM, "@%ld", reason->step);
+        char *text = signal_text(tracer, &reason->signal, reason->step);
+        line_format(line, STYLE_VALUE, " = %s", text);
+        free(text);
+        if (*remark(tracer, row))
+            line_format(line, STYLE_DIM, "  %s", remark(tracer, row));
+    }
+}
+
+// The trace and the source follow the cursor.
+static void moved(view_t *view, size_t row) {
+    tracer_t *tracer = tracer_of(view->session);
+    if (row >= tracer->reasons.count)
+        return;
+    const reason_t *reason = &tracer->reasons.items[row];
+    tracer_go_to(tracer, reason->step);
+    view_t *trace = view_find(view->session, &trace_view);
+    for (size_t i = 0; trace && i < tracer->signals.count; i++)
+        if (tracer->signals.items[i].term == reason->signal.term)
+            view_select(trace, i);
+    const system_t *system = tracer->system;
+    if (reason->signal.variable != NONE && strcmp(system->name, view->session->system->name) == 0) {
+        const variable_t *variable = &system->variables.items[reason->signal.variable];
+        span_t span = variable->element == NONE
+                          ? variable->span
+                          : system->elements.items[variable->element].name_span;
+        if (span.end > span.start)
+            source_reveal(view->session, span, variable->call);
+    }
+    session_refresh(view->session);
+}
+
+static void enter(view_t *view, size_t row) {
+    tracer_t *tracer = tracer_of(view->session);
+    if (row < tracer->reasons.count)
+        (tracer->reasons.items[row].expanded ? collapse : expand)(tracer, row);
+}
+
+const view_class_t causes_view = {
+    .name = "causes", .pane = PANE_DETAIL, .build = build, .moved = moved, .enter = enter};

@@ -1,0 +1,120 @@
+// Trace files from the prompt, and from `check --trace`.
+#include <ctype.h>
+#include <string.h>
+
+#include "tui/features/trace/state.h"
+#include "tui/features/trace/trace_file.h"
+
+bool trace_load(session_t *session, const char *path) {
+    trace_file_t file = trace_file_read_any(path, session->model, session->subject->written);
+    if (!file.run) {
+        session_fail(session, "%s", file.error);
+        trace_file_free(&file);
+        return false;
+    }
+    tracer_t *tracer = tracer_of(session);
+    tracer_show(tracer, path, file.run);
+    file.run = NULL;
+    const goal_t *failed = NULL;
+    uint32_t step = NONE;
+    for (uint32_t i = 0; i < tracer->system->goals.count; i++) {
+        uint32_t at = run_failing_step(tracer->run, i);
+        if (at < step && !tracer->system->goals.items[i].witness) {
+            failed = &tracer->system->goals.items[i];
+            step = at;
+        }
+    }
+    if (failed)
+        tracer_set_broken(tracer, failed->term, step);
+    if (file.differing) {
+        const mismatch_t *first = file.mismatches.items;
+        tracer->step = first->step;
+        session_say(session, "%zu of the expected values differ, first %s at step %u",
+                    file.differing, tracer->system->variables.items[first->variable].name,
+                    first->step);
+    } else if (file.warnings.count) {
+        session_say(session, "%s", file.warnings.items[0]);
+    } else if (failed) {
+        tracer->step = step;
+        session_say(session, "%s fails at step %u", failed->name, step);
+    }
+    view_select(view_focus(session, &trace_view), 0);
+    trace_file_free(&file);
+    return true;
+}
+
+bool trace_save(session_t *session, const char *path) {
+    tracer_t *tracer = tracer_of(session);
+    if (!tracer_needed(session))
+        return false;
+    if (!session->scripted && strcmp(path, "-") == 0)
+        return session_fail(session, "name a file to write");
+    // A counterexample's outputs are what goes wrong, not what is expected.
+    trace_style_t style = {.expect = !tracer->broken,
+                           .name_node = session->model->systems.count > 1};
+    char *error = trace_file_write_run(path, tracer_run(tracer), style);
+    bool saved = !error || session_fail(session, "%s", error);
+    if (saved)
+        session_say(session, "wrote %s", path);
+    free(error);
+    return saved;
+}
+
+// The pattern with the goal's name, made safe and unlike those `taken`, in place of its "{}".
+static char *path_for(const char *pattern, const char *goal, const word_list_t *taken) {
+    const char *gap = strstr(pattern, "{}");
+    if (!gap)
+        return xstrdup(pattern);
+    char *name = xformat("%.100s", goal), *path = NULL;
+    for (char *at = name; *at; at++)
+        if (!isalnum((unsigned char)*at) && (at == name || !strchr(".-", *at)))
+            *at = '_';
+    for (unsigned number = 1; !path || word_list_find(taken, path) != NONE; number++) {
+        free(path);
+        path = xformat("%.*s%s%s%.0u%s", (int)(gap - pattern), pattern, name, number > 1 ? "-" : "",
+                       number > 1 ? number : 0, gap + 2);
+    }
+    free(name);
+    return path;
+}
+
+status_t trace_save_counterexamples(analysis_t *analysis) {
+    const char *pattern = option_text(analysis->options, "trace");
+    if (!pattern)
+        return STATUS_OK;
+    if (analysis->options->files.count > 1)
+        return shell_fail("--trace takes one model at a time");
+    trace_style_t style = {.locals = true, .name_node = analysis->subjects.count > 1};
+    word_list_t written = {0};
+    status_t status = STATUS_OK;
+    const char *first = NULL;
+    size_t left_out = 0;
+    for (size_t i = 0; i < analysis->subjects.count; i++) {
+        const subject_t *subject = &analysis->subjects.items[i];
+        for (size_t goal = 0; goal < subject->outcomes.count && status == STATUS_OK; goal++) {
+            const outcome_t *outcome = &subject->outcomes.items[goal];
+            const char *name = subject->system->goals.items[goal].name;
+            if (!outcome->wanted || !outcome->result.trace)
+                continue;
+            if (first && !strstr(pattern, "{}")) {
+                left_out++;
+                continue;
+            }
+            first = name;
+            char *path = path_for(pattern, name, &written);
+            vec_push(&written, path);
+            char *error = trace_file_write(path, subject->system, outcome->result.trace, style);
+            status = error ? shell_fail("%s", error) : STATUS_OK;
+            free(error);
+        }
+    }
+    if (!first)
+        shell_warn("there is no counterexample, so %s was not written", pattern);
+    if (left_out)
+        shell_warn(
+            "%s holds the counterexample to %s; for the other %zu, use --property, or put {} "
+            "in the file's name to get one file each",
+            pattern, first, left_out);
+    word_list_free(&written);
+    return status;
+}

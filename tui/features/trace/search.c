@@ -1,0 +1,143 @@
+// What takes a job: the run to a breakpoint, and other counterexamples.
+#include "core/simulate/counterexample.h"
+#include "tui/features/trace/state.h"
+
+// The smoothest run found by then is shown.
+static const double SMOOTHING_SECONDS = 20;
+
+// ---- Breakpoints
+
+static void find_breakpoint(job_t *job, void *context) {
+    tracer_t *tracer = context;
+    run_t *run = tracer_run(tracer);
+    machine_t *reader = machine_new_reader(tracer->system);
+    uint32_t slot = machine_watch(reader, tracer->breaking);
+    size_t step = tracer->step + 1;
+    for (; step < run_length(run) && !stop_due(job_stop(job)); step++) {
+        run_read(run, reader, step);
+        if (machine_slot_value(reader, slot))
+            break;
+    }
+    machine_free(reader);
+    if (stop_due(job_stop(job)))
+        return;
+    packet_t event = {0};
+    packet_put(&event, step);
+    job_send(job, &event);
+}
+
+static void take_breakpoint(void *context, packet_t *event) {
+    tracer_t *tracer = context;
+    size_t step = packet_get(event);
+    if (step >= run_length(tracer_run(tracer))) {
+        session_say(tracer->session, "%s is true at no later step of this run", tracer->breakpoint);
+        return;
+    }
+    tracer->step = step;
+    session_say(tracer->session, "%s is true at step %zu", tracer->breakpoint, step);
+}
+
+bool trace_until(session_t *session, const char *condition) {
+    static const job_class_t kind = {"running to the breakpoint", .run = find_breakpoint,
+                                     .receive = take_breakpoint};
+    tracer_t *tracer = tracer_of(session);
+    if (!tracer_needed(session))
+        return false;
+    if (!*condition && !tracer->breakpoint) {
+        session_prompt(session, "until ");
+        return !session->scripted ||
+               session_fail(session, "until needs a condition the first time");
+    }
+    tracer->breaking = tracer_parse(tracer, *condition ? condition : tracer->breakpoint, true);
+    if (!tracer->breaking)
+        return false;
+    if (*condition) {
+        free(tracer->breakpoint);
+        tracer->breakpoint = xstrdup(condition);
+    }
+    session_start_job(session, &tracer->job, &kind, tracer);
+    return true;
+}
+
+// ---- Other counterexamples
+
+// Takes the run, which may be null, and the message.
+static void send_run(job_t *job, run_t *run, char *message) {
+    packet_t event = {0};
+    trace_t *trace = run ? run_trace(run, run_length(run)) : NULL;
+    packet_put_trace(&event, trace);
+    packet_put_text(&event, message);
+    job_send(job, &event);
+    trace_free(trace);
+    run_free(run);
+    free(message);
+}
+
+static void take_run(void *context, packet_t *event) {
+    tracer_t *tracer = context;
+    trace_t *trace = packet_get_trace(event);
+    session_say(tracer->session, "%s", packet_get_text(event));
+    if (!trace)
+        return;
+    run_free(tracer->run);
+    tracer->run = run_from_trace(tracer->system, trace);
+    tracer->reasons.count = 0;
+    tracer_go_to(tracer, (long)tracer->step);
+    tracer_set_broken(tracer, tracer->broken, tracer->broken_step);
+    vec_push(&tracer->seen, run_clone(tracer->run));
+    trace_free(trace);
+}
+
+static void find_smooth(job_t *job, void *context) {
+    tracer_t *tracer = context;
+    size_t length = tracer->broken_step + 1, before = run_input_changes(tracer->run, length);
+    stop_t stop = STOP_AFTER(SMOOTHING_SECONDS, job_stop(job));
+    bool least;
+    run_t *run =
+        counterexample_smooth(job_smt(job), tracer->run, tracer->broken, length, &stop, &least);
+    const char *claim = least ? "the fewest possible" : "there may be a run with fewer";
+    send_run(job, run,
+             run ? xformat("input changes: %zu, down from %zu; %s", run_input_changes(run, length),
+                           before, claim)
+                 : xformat("input changes: %zu, as before; %s", before, claim));
+}
+
+static void find_different(job_t *job, void *context) {
+    static const char *const messages[] = {
+        [DIFFERENT_UNKNOWN] = "the solver gave up on finding another counterexample",
+        [DIFFERENT_NONE] = "there is no other counterexample of this length",
+        [DIFFERENT_VALUES] = "every counterexample of this length fails in a way already shown; "
+                             "this one has other inputs",
+        [DIFFERENT_REASON] = "this counterexample fails in another way",
+    };
+    tracer_t *tracer = context;
+    difference_t difference;
+    run_t *run = counterexample_different(job_smt(job), tracer->seen.items, tracer->seen.count,
+                                          tracer->broken, tracer->broken_step + 1, job_stop(job),
+                                          &difference);
+    send_run(job, run, xstrdup(messages[difference]));
+}
+
+static bool start(session_t *session, const job_class_t *kind) {
+    tracer_t *tracer = tracer_of(session);
+    if (!tracer->broken)
+        return session_fail(session, "no counterexample is on show");
+    if (!tracer->seen.count)
+        vec_push(&tracer->seen, run_clone(tracer->run));
+    view_show(session, &trace_view);
+    session_start_job(session, &tracer->job, kind, tracer);
+    return true;
+}
+
+bool trace_smooth(session_t *session, const char *argument) {
+    static const job_class_t kind = {"smoothing", .run = find_smooth, .receive = take_run};
+    (void)argument;
+    return start(session, &kind);
+}
+
+bool trace_different(session_t *session, const char *argument) {
+    static const job_class_t kind = {"looking for another counterexample", .run = find_different,
+                                     .receive = take_run};
+    (void)argument;
+    return start(session, &kind);
+}

@@ -1,0 +1,116 @@
+// The run that a session shows, and how the user is looking at it.
+#ifndef TUI_FEATURES_TRACE_STATE_H
+#define TUI_FEATURES_TRACE_STATE_H
+
+#include "core/simulate/cause.h"
+#include "tui/feature.h"
+#include "tui/features/trace/open.h"
+
+// A row of the trace view: a variable, or an expression.
+typedef struct {
+    const char *name;
+    term_t term;
+    uint32_t variable; // or NONE
+    bool pinned;
+} signal_t;
+
+// A row of the causes view.
+typedef struct {
+    signal_t signal;
+    long step;
+    size_t depth;
+    bool expanded, repeated;
+} reason_t;
+
+typedef struct simulation simulation_t;
+
+typedef struct {
+    session_t *session;
+
+    // All null while there is no run.
+    system_t *system;         // a copy, in which every cut equation is back and left to the run
+    run_t *run;               // null while there is a simulation; see tracer_run
+    simulation_t *simulation; // or null
+    circuit_t *circuit;       // see tracer_circuit
+    machine_t *reader;        // has the rows that are expressions, and the clocks
+    char *title;
+    size_t step;
+
+    // The goal whose counterexample this is, shown only because it is selected; or NONE.
+    uint32_t followed;
+    uint32_t dismissed; // a goal whose counterexample the user has closed, plus one
+    term_t broken;      // what the run is meant to break, or null
+    size_t broken_step;
+    relevance_t relevance;
+    VEC(run_t *) seen; // the counterexamples that `different` must differ from
+    job_t *job;
+
+    // The user's choices go by name, and so outlive the run.
+    word_list_t pinned, hidden, watched;
+    char *breakpoint;
+    term_t breaking; // the breakpoint, while the run to it goes on
+    bool exact;
+    size_t chosen_width; // of a step in cells, or 0
+
+    VEC(signal_t) watches, signals;
+    size_t first_shown, shown, step_width, natural_width, name_width, value_width;
+    VEC(reason_t) reasons;
+    bool opened_inputs; // --inputs has been seen to
+} tracer_t;
+
+extern const feature_t trace_feature;
+extern const view_class_t trace_view, causes_view;
+
+// ---- state.c
+
+tracer_t *tracer_of(session_t *session);
+// Null if there is none. A simulation's is its witness.
+run_t *tracer_run(const tracer_t *tracer);
+circuit_t *tracer_circuit(tracer_t *tracer);
+// Is a run with at least one step on show?
+bool tracer_applies(session_t *session);
+// The same, but fails with a message.
+bool tracer_needed(session_t *session);
+
+// Shows the run, which it takes, of a system that need live no longer than the call.
+void tracer_show(tracer_t *tracer, const char *title, run_t *run);
+// Says what the run breaks, and finds the inputs that matter.
+void tracer_set_broken(tracer_t *tracer, term_t broken, size_t step);
+// Shows the selected goal's counterexample. False if it has none.
+bool tracer_follow_goal(tracer_t *tracer);
+// Replays the run by name on the session's system, after the model has changed.
+void tracer_carry_over(tracer_t *tracer);
+void tracer_drop(tracer_t *tracer);
+void tracer_go_to(tracer_t *tracer, long step);
+
+// Reads an expression about the run; on failure null, with a message.
+term_t tracer_parse(tracer_t *tracer, const char *text, bool condition);
+
+// ---- signals.c
+
+// Lists the rows anew, after a change of run or of the user's choices.
+void signals_list(tracer_t *tracer);
+signal_t signal_of_variable(const tracer_t *tracer, uint32_t variable);
+// The row named, or for "" the one under the cursor. Null, with a message, if there is none.
+const signal_t *signal_named(tracer_t *tracer, const char *name);
+type_t signal_type(const tracer_t *tracer, const signal_t *signal);
+value_t signal_value(tracer_t *tracer, const signal_t *signal, long step);
+// Does its call run at that step?
+bool signal_is_active(tracer_t *tracer, const signal_t *signal, size_t step);
+// Short or exact, as the user has chosen. The caller frees it.
+char *signal_text(tracer_t *tracer, const signal_t *signal, long step);
+// The word's place, or NONE.
+uint32_t word_list_find(const word_list_t *words, const char *word);
+
+// ---- The other files
+
+void trace_decorate(session_t *session, source_line_t *line);
+bool trace_cause(session_t *session, const char *name);
+bool trace_until(session_t *session, const char *condition);
+bool trace_smooth(session_t *session, const char *argument);
+bool trace_different(session_t *session, const char *argument);
+bool trace_load(session_t *session, const char *path);
+bool trace_save(session_t *session, const char *path);
+status_t trace_save_counterexamples(analysis_t *analysis);
+
+#endif
