@@ -4,7 +4,7 @@ CODE := $(sort $(shell find core lustre tui tests $(wildcard man) -name '*.[ch]'
 SCRIPTS = .ci/run .make/need
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: lint lint-format lint-tidy lint-scripts lint-manual format asan tsan
+.PHONY: lint lint-format lint-tidy lint-scripts lint-manual format asan tsan fuzz
 
 NEEDS_lint = cmocka clang-format clang-tidy shellcheck mandoc
 lint: lint-format lint-tidy lint-scripts lint-manual
@@ -36,3 +36,24 @@ asan:
 tsan:
 	@TSAN_OPTIONS='halt_on_error=1 ignore_noninstrumented_modules=1' \
 		$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' unit-test
+
+# make fuzz runs each target for FUZZ_SECONDS, one after the other; TARGETS=lustre runs that one.
+# The corpus that grows, and each finding, stay in build/fuzz.
+TARGETS = $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+FUZZ_SECONDS = 600
+FUZZ = $(BUILD)/fuzz
+SEEDS_lustre = demos
+
+NEEDS_fuzz = libfuzzer
+fuzz: | needs
+	@$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
+		$(TARGETS:%=$(FUZZ)/tests/fuzz/%_fuzz)
+	@mkdir -p $(TARGETS:%=$(FUZZ)/corpus/%) $(FUZZ)/findings
+	$(foreach target,$(TARGETS),$(call run_fuzzer,$(target)) &&) true
+
+run_fuzzer = $(FUZZ)/tests/fuzz/$1_fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=30 \
+	-artifact_prefix=$(FUZZ)/findings/$1- -print_final_stats=1 $(ARGS) \
+	$(FUZZ)/corpus/$1 tests/fuzz/seeds/$1 $(SEEDS_$1)
+
+$(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/libgloss.a
+	$(call say,link $@) $(LINK) -fsanitize=fuzzer
