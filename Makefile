@@ -106,6 +106,6 @@ $(BUILD)/gloss: $(BUILD)/tui/main.o $(BUILD)/libgloss.a | $(BUILD)/demos
 $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(SUPPORT) $(BUILD)/libgloss.a
 	$(call say,link $@) $(LINK) $$($(PKG_CONFIG) --libs cmocka)
 
-include .make/checks.mk
+include .make/checks.mk .make/install.mk
 
 -include $(wildcard $(patsubst %.c,$(BUILD)/%.d,$(filter %.c,$(CODE))))

@@ -1,7 +1,7 @@
 # Lint, sanitizers and fuzzing.
 
 CODE := $(sort $(shell find core lustre tui tests $(wildcard man) -name '*.[ch]'))
-SCRIPTS = .ci/run .make/need
+SCRIPTS = .ci/run .make/need .make/deb
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: lint lint-format lint-tidy lint-scripts lint-manual format asan tsan fuzz
@@ -22,9 +22,9 @@ $(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy
 lint-scripts: | needs
 	$(call say,shellcheck) shellcheck $(SCRIPTS)
 
-# Without -W, mandoc also asks that the pages which these refer to are installed.
+# In their own folder, mandoc finds the pages that they refer to.
 lint-manual: | needs
-	$(call say,mandoc) mandoc -T lint -W warning $(wildcard man/*.[1-9]) </dev/null
+	$(call say,mandoc) cd man && mandoc -T lint *.[1-9]
 
 NEEDS_format = clang-format
 format: | needs
@@ -43,6 +43,7 @@ TARGETS = $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_SECONDS = 600
 FUZZ = $(BUILD)/fuzz
 SEEDS_lustre = demos
+FLAGS_command = -close_fd_mask=3
 
 NEEDS_fuzz = libfuzzer
 fuzz: | needs
@@ -52,7 +53,7 @@ fuzz: | needs
 	$(foreach target,$(TARGETS),$(call run_fuzzer,$(target)) &&) true
 
 run_fuzzer = $(FUZZ)/tests/fuzz/$1_fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=30 \
-	-artifact_prefix=$(FUZZ)/findings/$1- -print_final_stats=1 $(ARGS) \
+	-artifact_prefix=$(FUZZ)/findings/$1- -print_final_stats=1 $(FLAGS_$1) $(ARGS) \
 	$(FUZZ)/corpus/$1 tests/fuzz/seeds/$1 $(SEEDS_$1)
 
 $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/libgloss.a
