@@ -41,7 +41,7 @@ abstraction_t *abstraction_new(task_t *task, smt_t *smt, predicate_list_t predic
     return abstraction;
 }
 
-static void refutation_free(refutation_t *refutation) {
+void refutation_free(refutation_t *refutation) {
     vec_free(&refutation->path);
     vec_free(&refutation->proposed);
 }
@@ -146,11 +146,8 @@ static void examine_state(abstraction_t *abstraction, const stop_t *stop) {
 static void conclude(abstraction_t *abstraction) {
     task_t *task = abstraction->task;
     const graph_t *graph = &abstraction->explorer->graph;
-    index_list_t states = {0}, safe = {0};
-    for (uint32_t state = 1; state < graph->states.count; state++)
-        vec_push(&states, state);
-    abstraction->reachable =
-        graph_states_term(task->system->terms, &abstraction->predicates, graph, &states);
+    index_list_t safe = {0};
+ abstraction->reachable = graph_reachable_term(task->system->terms, &abstraction->predicates, graph);
     for (uint32_t goal = 0; goal < task->count; goal++)
         if (task_is_open(task, goal) && !bitset_has(abstraction->stuck, goal))
             vec_push(&safe, goal);
@@ -161,7 +158,6 @@ static void conclude(abstraction_t *abstraction) {
         task_validate(task, abstraction->smt, &safe, &(lemma_list_t){&lemma, 1, 1}, 1,
                       abstraction_engine.name);
     abstraction->status = ABSTRACTION_COMPLETE;
-    vec_free(&states);
     vec_free(&safe);
 }
 

@@ -24,6 +24,8 @@ typedef struct {
     bool refined;         // they were added; otherwise the path is in the present graph
 } refutation_t;
 
+void refutation_free(refutation_t *refutation);
+
 typedef enum {
     ABSTRACTION_WORKING,
     ABSTRACTION_COMPLETE,

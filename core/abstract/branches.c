@@ -81,8 +81,8 @@ static void collect(guesser_t *guesser, branch_t branch, unsigned depth) {
         return;
     }
     for (int truth = 1; truth >= 0; truth--) {
-        branch_t inner = {branch.variable, choice->args[truth ? 1 : 2],
-                          truth ? choice->args[0] : NULL, {0}};
+        branch_t inner = {
+            branch.variable, choice->args[truth ? 1 : 2], truth ? choice->args[0] : NULL, {0}};
         add_guards(guesser->system, choice->args[0], truth, 0, &inner.guards);
         for (size_t i = 0; i < branch.guards.count && inner.guards.count < MAX_GUARDS; i++)
             vec_push(&inner.guards, branch.guards.items[i]);

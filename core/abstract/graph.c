@@ -19,6 +19,14 @@ size_t graph_edge_count(const graph_t *graph) {
     return edges;
 }
 
+bool graph_has_edge(const graph_t *graph, uint32_t from, uint32_t to) {
+    const index_list_t *successors = &graph->states.items[from].successors;
+    for (size_t i = 0; i < successors->count; i++)
+        if (successors->items[i] == to)
+            return true;
+    return false;
+}
+
 // What the predicate compares with a constant for equality, or null.
 static term_t tested_term(term_t predicate) {
     bool tests = predicate->op == TERM_EQ && predicate->args[1]->op == TERM_CONST;
@@ -75,4 +83,13 @@ static term_t decide_from(terms_t *terms, const predicate_list_t *predicates, co
 term_t graph_states_term(terms_t *terms, const predicate_list_t *predicates, const graph_t *graph,
                          const index_list_t *states) {
     return decide_from(terms, predicates, graph, states, 0);
+}
+
+term_t graph_reachable_term(terms_t *terms, const predicate_list_t *predicates, const graph_t *graph) {
+    index_list_t states = {0};
+    for (uint32_t state = 1; state < graph->states.count; state++)
+        vec_push(&states, state);
+    term_t reachable = graph_states_term(terms, predicates, graph, &states);
+    vec_free(&states);
+    return reachable;
 }

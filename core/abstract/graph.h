@@ -25,6 +25,7 @@ static inline bool graph_is_complete(const graph_t *graph) {
 }
 
 size_t graph_edge_count(const graph_t *graph);
+bool graph_has_edge(const graph_t *graph, uint32_t from, uint32_t to);
 
 // Appends the literals that describe the state. `x = 1` stands for `x <> 2` as well.
 void graph_state_literals(terms_t *terms, const predicate_list_t *predicates,
@@ -34,6 +35,9 @@ void graph_state_literals(terms_t *terms, const predicate_list_t *predicates,
 // of a decision diagram, so what states have in common is said once.
 term_t graph_states_term(terms_t *terms, const predicate_list_t *predicates, const graph_t *graph,
                          const index_list_t *states);
+
+// The same of all states: an invariant, if the graph is complete.
+term_t graph_reachable_term(terms_t *terms, const predicate_list_t *predicates, const graph_t *graph);
 
 // The quotient by the coarsest bisimulation that keeps apart the root, the values of the observed
 // predicates and the goals broken. A state of it knows what all its members agree on. Fills

@@ -125,7 +125,7 @@ static void add_modes(predicate_list_t *predicates, const system_t *system,
             for (size_t j = 0; j < values.count; j++) {
                 term_t test = term_eq(system->terms, read, values.items[j]);
                 predicates_add(predicates, (predicate_t){.term = test, .origin = "mode"});
-                predicates->items[predicates_find(predicates, test)].split = true;
+                
             }
         }
         vec_free(&values);
@@ -162,6 +162,17 @@ void predicates_add_defaults(predicate_list_t *predicates, const system_t *syste
     add_modes(predicates, system, &slice.state, false, &room);
     add_modes(predicates, system, &slice.state, true, &room);
     slice_free(&slice);
+}
+
+void predicates_split_modes(predicate_list_t *predicates, const system_t *system) {
+    for (size_t i = 0; i < predicates->count; i++) {
+        term_t test = without_not(predicates->items[i].term);
+        if (test->op != TERM_EQ || test->args[0]->op != TERM_VAR || test->args[1]->op != TERM_CONST)
+            continue;
+        term_list_t values = mode_values(system, (uint32_t)test->args[0]->payload);
+        predicates->items[i].split |= values.count > 0;
+        vec_free(&values);
+    }
 }
 
 static bool any_observed(const predicate_list_t *predicates) {

@@ -27,6 +27,9 @@ void goal_atoms(const system_t *system, term_t goal, term_list_t *atoms);
 void predicates_add_defaults(predicate_list_t *predicates, const system_t *system,
                              const term_t *goals, size_t count);
 
+// Marks as `split` the tests of mode variables that are not Boolean.
+void predicates_split_modes(predicate_list_t *predicates, const system_t *system);
+
 // Unless some are observed already, observes the goals' atoms or, without any of those, all.
 void predicates_observe_defaults(predicate_list_t *predicates, const system_t *system,
                                  const term_t *goals, size_t count);

@@ -40,8 +40,8 @@ static void take_facts(checker_t *checker) {
             continue;
         vec_push(&checker->lemmas, facts.items[i]);
         solver_assert(checker->step, fact);
-        solver_assert(checker->step, term_implies(terms, solver_reach(checker->step, 1),
-                                                  term_at(terms, fact, 1)));
+        solver_assert(checker->step,
+                      term_implies(terms, solver_reach(checker->step, 1), term_at(terms, fact, 1)));
     }
     vec_free(&facts);
 }

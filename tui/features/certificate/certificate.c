@@ -47,7 +47,8 @@ typedef struct {
 } bundle_t;
 
 static void add_script(bundle_t *bundle, const char *script, size_t claims) {
-    char *joined = bundle->text ? xformat("%s\n(reset)\n\n%s", bundle->text, script) : xstrdup(script);
+    char *joined =
+        bundle->text ? xformat("%s\n(reset)\n\n%s", bundle->text, script) : xstrdup(script);
     free(bundle->text);
     bundle->text = joined;
     bundle->claims += claims;

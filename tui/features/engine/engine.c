@@ -7,9 +7,9 @@
 enum { BMC, INDUCTION, INVARIANTS, ENGINE_COUNT = 6 };
 
 static void choose_engines(worker_t *worker) {
-    static const engine_t *const all[ENGINE_COUNT] = {
-        &bmc_engine, &induction_engine, &invariant_engine,
-        &pdr_engine, &checker_engine,   &abstraction_engine};
+    static const engine_t *const all[ENGINE_COUNT] = {&bmc_engine,       &induction_engine,
+                                                      &invariant_engine, &pdr_engine,
+                                                      &checker_engine,   &abstraction_engine};
     static const engine_t *chosen[ENGINE_COUNT + 1];
     bool wanted[ENGINE_COUNT] = {false};
     const char *name;

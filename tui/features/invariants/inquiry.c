@@ -33,16 +33,18 @@ void inquiry_begin(inquiry_t *inquiry, const analysis_t *analysis, const subject
 
 void inquiry_end(inquiry_t *inquiry) {
     job_cancel(inquiry->job);
-    for (size_t i = 0; i < inquiry->subject.outcomes.count; i++)
-        result_free(&inquiry->subject.outcomes.items[i].result);
-    vec_free(&inquiry->subject.outcomes);
+    for (size_t i = 0; i < inquiry->subject.outcomes.count; i++) {
+result_free(&inquiry->subject.outcomes.items[i].result);
+json_decref(inquiry->subject.outcomes.items[i].notes);
+}
+ vec_free(&inquiry->subject.outcomes);
     vec_free(&inquiry->goals);
     system_free(inquiry->system);
     free(inquiry->trouble);
     *inquiry = (inquiry_t){0};
 }
 
-static bool is_about(const inquiry_t *inquiry, uint32_t goal) {
+bool inquiry_is_about(const inquiry_t *inquiry, uint32_t goal) {
     for (size_t i = 0; i < inquiry->goals.count; i++)
         if (inquiry->goals.items[i] == goal)
             return true;
@@ -89,12 +91,10 @@ void inquiry_prove(inquiry_t *inquiry, const prover_t *prover, const index_list_
     vec_free(&terms);
 }
 
-// The obligations are proved aside, so that the lemmas behind their proofs are the only others that
-// come with them.
 void inquiry_gather_lemmas(inquiry_t *inquiry, const prover_t *prover) {
     index_list_t obligations = {0};
     for (uint32_t i = 0; i < inquiry->system->goals.count; i++)
-        if (goal_is_obligation(&inquiry->system->goals.items[i]) && !is_about(inquiry, i))
+        if (goal_is_obligation(&inquiry->system->goals.items[i]) && !inquiry_is_about(inquiry, i))
             vec_push(&obligations, i);
     prover_t staged = *prover;
     stop_t proving = inquiry_stage(prover, LEMMA_SHARE, LEMMA_SECONDS);
@@ -119,6 +119,13 @@ json_t *json_of_terms(const system_t *system, const term_list_t *terms) {
     json_t *array = json_array();
     for (size_t i = 0; i < terms->count; i++)
         json_array_append_new(array, json_of_term(system, terms->items[i]));
+    return array;
+}
+
+json_t *json_of_indices(const index_list_t *indices) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < indices->count; i++)
+        json_array_append_new(array, json_integer(indices->items[i]));
     return array;
 }
 
@@ -171,13 +178,13 @@ const char *json_text_of(const json_t *object, const char *key) {
 
 // Its own goals, and the obligations that were tried on the way.
 static bool is_reported(const inquiry_t *inquiry, uint32_t goal) {
-    return is_about(inquiry, goal) || (inquiry->subject.outcomes.items[goal].wanted &&
+    return inquiry_is_about(inquiry, goal) || (inquiry->subject.outcomes.items[goal].wanted &&
                                        goal_is_obligation(&inquiry->system->goals.items[goal]));
 }
 
 void inquiry_report(const inquiry_t *inquiry, page_t *page) {
     for (uint32_t i = 0; i < inquiry->subject.outcomes.count; i++)
-        if (is_about(inquiry, i) ||
+        if (inquiry_is_about(inquiry, i) ||
             (is_reported(inquiry, i) &&
              inquiry->subject.outcomes.items[i].result.verdict != VERDICT_VALID))
             report_outcome(inquiry->analysis, &inquiry->subject, i, page);
@@ -201,9 +208,9 @@ status_t inquiry_status(const inquiry_t *inquiry) {
     status_t status = STATUS_OK;
     for (uint32_t i = 0; i < inquiry->subject.outcomes.count; i++)
         if (is_reported(inquiry, i))
-            status = status_worst(status,
-                                  verdict_status(&inquiry->system->goals.items[i],
-                                                 inquiry->subject.outcomes.items[i].result.verdict));
+            status = status_worst(
+                status, verdict_status(&inquiry->system->goals.items[i],
+                                       inquiry->subject.outcomes.items[i].result.verdict));
     return status;
 }
 

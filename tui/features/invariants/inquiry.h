@@ -22,6 +22,7 @@ void inquiry_begin(inquiry_t *inquiry, const analysis_t *analysis, const subject
 void inquiry_end(inquiry_t *inquiry);
 
 bool goal_is_obligation(const goal_t *goal);
+bool inquiry_is_about(const inquiry_t *inquiry, uint32_t goal);
 // The terms of the given goals.
 term_list_t inquiry_terms(const inquiry_t *inquiry, const index_list_t *goals);
 
@@ -40,6 +41,7 @@ void inquiry_gather_lemmas(inquiry_t *inquiry, const prover_t *prover);
 json_t *json_of_lemma(const inquiry_t *inquiry, lemma_t lemma);
 json_t *json_of_term(const system_t *system, term_t term);
 json_t *json_of_terms(const system_t *system, const term_list_t *terms);
+json_t *json_of_indices(const index_list_t *indices);
 // Makes the result, which stays the caller's, that of the goal.
 void inquiry_set_result(inquiry_t *inquiry, uint32_t goal, const result_t *result);
 // A packet that starts with the results so far.

@@ -99,9 +99,9 @@ static void reveal_fact(view_t *view, size_t row) {
         source_reveal(view->session, span, call);
 }
 
-static const view_class_t invariants_view = {
-    "invariants", PANE_BOTTOM, .wraps = true, .build = build_view, .moved = reveal_fact,
-    .enter = reveal_fact};
+static const view_class_t invariants_view = {"invariants",         PANE_BOTTOM,
+                                             .wraps = true,        .build = build_view,
+                                             .moved = reveal_fact, .enter = reveal_fact};
 
 static bool show_invariants(session_t *session, const char *argument) {
     (void)argument;
@@ -158,7 +158,8 @@ const feature_t invariants_feature = {.title = "Invariants",
                                       .subcommands = subcommands,
                                       .options = options,
                                       .commands = commands,
-                                      .views = (const view_class_t *const[]){&invariants_view, NULL},
+                                      .views =
+                                          (const view_class_t *const[]){&invariants_view, NULL},
                                       .state_size = sizeof(listing_t),
                                       .changed = follow_changes,
                                       .close = close_listing};

@@ -120,7 +120,10 @@ static void add_fact(const listing_t *listing, const json_t *entry, line_t *line
         line_format(line, STYLE_DIM, "  -- line %lld", json_integer_value(place));
     for (size_t i = 0; listing->inquiry.system->goals.count > 1 && i < json_array_size(needed_by);
          i++)
-        line_format(line, STYLE_DIM, "%s%s", i ? ", " : place ? ", for " : "  -- for ",
+        line_format(line, STYLE_DIM, "%s%s",
+                    i       ? ", "
+                    : place ? ", for "
+                            : "  -- for ",
                     json_string_value(json_array_get(needed_by, i)));
 }
 
@@ -128,7 +131,7 @@ void listing_page(const listing_t *listing, page_t *page) {
     size_t index, needed = 0;
     json_t *entry;
     for (int pass = 0; pass < 2; pass++) {
-        json_array_foreach (listing->entries, index, entry) {
+        json_array_foreach(listing->entries, index, entry) {
             bool is_needed = json_array_size(json_object_get(entry, "needed_by")) > 0;
             if (is_needed == !pass)
                 add_fact(listing, entry, page_add(page, (uint32_t)index));
@@ -158,7 +161,8 @@ bool listing_write(const listing_t *listing, const char *path) {
         char name[32];
         do
             snprintf(name, sizeof name, "lemma_%zu", ++number);
-        while (system_find_variable(system, name) != NONE || system_find_goal(system, name) != NONE);
+        while (system_find_variable(system, name) != NONE ||
+               system_find_goal(system, name) != NONE);
         uint32_t lemma =
             system_add_variable(system, (variable_t){.name = name,
                                                      .role = ROLE_LOCAL,

@@ -1,0 +1,166 @@
+// `gloss checker`, and its view.
+#include "tui/features/checker/rounds.h"
+
+extern const feature_t checker_feature;
+
+static size_t rounds_allowed(const options_t *options) {
+    return (size_t)option_number(options, "rounds", USUAL_ROUNDS);
+}
+
+// Copies what the rounds found of their goal, and of the obligations, to the node's inquiry.
+static void take_results(inquiry_t *node, const rounds_t *rounds, uint32_t goal) {
+    for (uint32_t i = 0; i < node->subject.outcomes.count; i++)
+        if (i == goal || !inquiry_is_about(node, i))
+            inquiry_set_result(node, i, &rounds->inquiry.subject.outcomes.items[i].result);
+    node->subject.outcomes.items[goal].notes = json_pack(
+        "{s{sssO}}", "checker", "outcome", rounds_outcome(rounds), "rounds", rounds->rounds);
+}
+
+static void strengthen_goal(inquiry_t *node, const subject_t *subject, uint32_t goal) {
+    const options_t *options = node->analysis->options;
+    rounds_t rounds;
+    rounds_begin(&rounds, node->analysis, subject, goal);
+    if (!shell_interrupted())
+        job_start(&rounds.inquiry.job, &rounds_job, &rounds, options_deadline(options));
+    rounds_ask(&rounds, rounds_allowed(options));
+    shell_wait(NULL, NULL);
+    take_results(node, &rounds, goal);
+    if (!option_given(options, "json")) {
+        page_t page = {0};
+        rounds_page(&rounds, &page);
+        rounds_summary(&rounds, page_add(&page, NONE));
+        page_add(&page, NONE);
+        shell_print_page(&page);
+    }
+    rounds_free(&rounds);
+}
+
+static status_t strengthen_node(const analysis_t *analysis, const subject_t *subject) {
+    inquiry_t node;
+    inquiry_begin(&node, analysis, subject, NONE);
+    for (size_t i = 0; i < node.goals.count; i++)
+        strengthen_goal(&node, subject, node.goals.items[i]);
+    if (option_given(analysis->options, "json")) {
+        shell_print_json(inquiry_json(&node));
+    } else {
+        page_t page = {0};
+        inquiry_report(&node, &page);
+        if (!node.goals.count)
+            page_format(&page, STYLE_PLAIN, "Node %s has nothing to check.", subject->system->name);
+        shell_print_page(&page);
+    }
+    status_t status = inquiry_status(&node);
+    inquiry_end(&node);
+    return status;
+}
+
+static status_t run_checker(const options_t *options) {
+    return inquire_from_shell(options, NULL, strengthen_node);
+}
+
+// ---- In a session
+
+typedef struct {
+    rounds_t rounds;
+    size_t shown; // rounds that the view has had
+} state_t;
+
+static state_t *state_of(session_t *session) {
+    return session_state(session, &checker_feature);
+}
+
+static void build_view(view_t *view) {
+    state_t *state = state_of(view->session);
+    const rounds_t *rounds = &state->rounds;
+    line_add(&view->title, STYLE_PLAIN, "Checker");
+    if (!rounds->rounds) {
+        page_format(&view->rows, STYLE_DIM, "Not run on this model yet: `checker` runs it.");
+        return;
+    }
+    line_format(&view->title, STYLE_PLAIN, ": %s",
+                rounds->inquiry.system->goals.items[rounds->inquiry.goals.items[0]].name);
+    rounds_summary(rounds, page_add(&view->heading, NONE));
+    rounds_page(rounds, &view->rows);
+    size_t done = json_array_size(rounds->rounds);
+    for (size_t row = 0; done > state->shown && row < view->rows.count; row++)
+        if (view->rows.items[row].tag == done - 1)
+            view_select(view, row);
+    state->shown = done;
+}
+
+static void open_counterexample(view_t *view, size_t row) {
+    const rounds_t *rounds = &state_of(view->session)->rounds;
+    (void)row;
+    if (rounds->status == CHECKER_FAILS)
+        inquiry_open_trace(&rounds->inquiry, view->session, rounds->inquiry.goals.items[0]);
+}
+
+static const view_class_t checker_view = {
+    "checker",           PANE_MAIN, .wraps = true, .wide = true, .build = build_view,
+    .enter = open_counterexample};
+
+static void close_rounds(session_t *session) {
+    rounds_free(&state_of(session)->rounds);
+    state_of(session)->shown = 0;
+}
+
+static bool advance(session_t *session, size_t more) {
+    rounds_t *rounds = &state_of(session)->rounds;
+    if (session->goal == NONE)
+        return session_fail(session, "there is no property to strengthen");
+    if (!rounds->rounds || rounds->inquiry.goals.items[0] != session->goal ||
+        (!rounds->inquiry.job && rounds->status == CHECKER_WORKING)) {
+        close_rounds(session);
+        rounds_begin(rounds, session->analysis, session->subject, session->goal);
+        session_start_job(session, &rounds->inquiry.job, &rounds_job, rounds);
+    }
+    if (rounds->status == CHECKER_WORKING)
+        rounds_ask(rounds, more);
+    view_focus(session, &checker_view);
+    return true;
+}
+
+static bool run_rounds(session_t *session, const char *argument) {
+    (void)argument;
+    return advance(session, rounds_allowed(session->options));
+}
+
+static bool step_round(session_t *session, const char *argument) {
+    (void)argument;
+    return advance(session, 1);
+}
+
+static void follow_changes(session_t *session, unsigned changes) {
+    if (changes & CHANGE_SYSTEM)
+        close_rounds(session);
+}
+
+static const subcommand_t subcommands[] = {
+    {"checker", "FILE", "Strengthen each property by weakest preconditions, round by round",
+     run_checker},
+    {0},
+};
+
+static const option_t options[] = {
+    {"rounds", "N", "checker screen", "Stop the Checker after this many rounds (20)"},
+    {0},
+};
+
+static const command_t commands[] = {
+    {"strengthen", NULL, "K", "Show the Checker's next round on the selected property",
+     .run = step_round},
+    {"next-round", NULL, "Space", "Do one more round", .run = step_round, .views = "checker",
+     .hint = "round"},
+    {"checker", NULL, "c", "Run the Checker on the selected property until it ends",
+     .run = run_rounds, .views = "checker", .hint = "run"},
+    {0},
+};
+
+const feature_t checker_feature = {.title = "Checker",
+                                   .subcommands = subcommands,
+                                   .options = options,
+                                   .commands = commands,
+                                   .views = (const view_class_t *const[]){&checker_view, NULL},
+                                   .state_size = sizeof(state_t),
+                                   .changed = follow_changes,
+                                   .close = close_rounds};
