@@ -147,7 +147,8 @@ static void conclude(abstraction_t *abstraction) {
     task_t *task = abstraction->task;
     const graph_t *graph = &abstraction->explorer->graph;
     index_list_t safe = {0};
- abstraction->reachable = graph_reachable_term(task->system->terms, &abstraction->predicates, graph);
+    abstraction->reachable =
+        graph_reachable_term(task->system->terms, &abstraction->predicates, graph);
     for (uint32_t goal = 0; goal < task->count; goal++)
         if (task_is_open(task, goal) && !bitset_has(abstraction->stuck, goal))
             vec_push(&safe, goal);

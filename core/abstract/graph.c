@@ -85,7 +85,8 @@ term_t graph_states_term(terms_t *terms, const predicate_list_t *predicates, con
     return decide_from(terms, predicates, graph, states, 0);
 }
 
-term_t graph_reachable_term(terms_t *terms, const predicate_list_t *predicates, const graph_t *graph) {
+term_t graph_reachable_term(terms_t *terms, const predicate_list_t *predicates,
+                            const graph_t *graph) {
     index_list_t states = {0};
     for (uint32_t state = 1; state < graph->states.count; state++)
         vec_push(&states, state);

@@ -37,7 +37,8 @@ term_t graph_states_term(terms_t *terms, const predicate_list_t *predicates, con
                          const index_list_t *states);
 
 // The same of all states: an invariant, if the graph is complete.
-term_t graph_reachable_term(terms_t *terms, const predicate_list_t *predicates, const graph_t *graph);
+term_t graph_reachable_term(terms_t *terms, const predicate_list_t *predicates,
+                            const graph_t *graph);
 
 // The quotient by the coarsest bisimulation that keeps apart the root, the values of the observed
 // predicates and the goals broken. A state of it knows what all its members agree on. Fills

@@ -125,7 +125,6 @@ static void add_modes(predicate_list_t *predicates, const system_t *system,
             for (size_t j = 0; j < values.count; j++) {
                 term_t test = term_eq(system->terms, read, values.items[j]);
                 predicates_add(predicates, (predicate_t){.term = test, .origin = "mode"});
-                
             }
         }
         vec_free(&values);

@@ -41,15 +41,17 @@ static void print_survey(const survey_t *survey) {
     }
     survey_heading(survey, &page);
     if (!survey_is_small(survey))
-        page_format(&page, STYLE_DIM, "Too large to draw here: try --minimise, --dot or the screen.");
+        page_format(&page, STYLE_DIM,
+                    "Too large to draw here: try --minimise, --dot or the screen.");
     inquiry_report(&survey->inquiry, &page);
     shell_print_page(&page);
 }
 
 static status_t report_survey(const survey_t *survey) {
     bool to_output = false;
-    status_t status = status_worst(inquiry_status(&survey->inquiry),
-                                   survey->status == ABSTRACTION_COMPLETE ? STATUS_OK : STATUS_UNKNOWN);
+    status_t status =
+        status_worst(inquiry_status(&survey->inquiry),
+                     survey->status == ABSTRACTION_COMPLETE ? STATUS_OK : STATUS_UNKNOWN);
     status = status_worst(status, write_if_asked(survey, "aut", GRAPH_AUT, &to_output));
     status = status_worst(status, write_if_asked(survey, "dot", GRAPH_DOT, &to_output));
     if (option_given(survey->inquiry.analysis->options, "json"))

@@ -212,7 +212,8 @@ static bool show_counterexample(session_t *session, const char *argument) {
     if (!survey)
         return false;
     const inquiry_t *inquiry = &survey->inquiry;
-    if (!inquiry->goals.count || !inquiry->subject.outcomes.items[inquiry->goals.items[0]].result.trace)
+    if (!inquiry->goals.count ||
+        !inquiry->subject.outcomes.items[inquiry->goals.items[0]].result.trace)
         return session_fail(session, "the graph has led to no counterexample");
     inquiry_open_trace(inquiry, session, inquiry->goals.items[0]);
     return true;

@@ -141,9 +141,9 @@ static json_t *json_of_state(const survey_t *survey, uint32_t number) {
     BITSET_EACH (goal, state->breaks)
         json_array_append_new(breaks, json_of_text(survey_goal_name(survey, goal)));
     char *text = state_text(survey, number);
-    json_t *json = json_pack("{sisososisosb}", "id", number, "values", values, "text",
-                             json_of_text(text), "depth", state->depth, "may_break", breaks,
-                             "explored", number < graph->explored);
+    json_t *json =
+        json_pack("{sisososisosb}", "id", number, "values", values, "text", json_of_text(text),
+                  "depth", state->depth, "may_break", breaks, "explored", number < graph->explored);
     free(text);
     if (graph != &survey->graph) {
         index_list_t members = survey_members(survey, number);
@@ -196,15 +196,15 @@ json_t *survey_json(const survey_t *survey) {
     json_object_set_new(json, "invariants", json_integer((json_int_t)survey->invariants));
     for (size_t i = 0; i < survey->predicates.count; i++) {
         const predicate_t *predicate = &survey->predicates.items[i];
-        json_array_append_new(predicates,
-                              json_pack("{sosssb}", "text", json_of_term(system, predicate->term),
-                                        "origin", predicate->origin, "observed",
-                                        predicate->observed));
+        json_array_append_new(
+            predicates, json_pack("{sosssb}", "text", json_of_term(system, predicate->term),
+                                  "origin", predicate->origin, "observed", predicate->observed));
     }
     json_object_set_new(json, "predicates", predicates);
     add_graph(survey, json);
     for (size_t i = 0; i < survey->refutations.count; i++)
-        json_array_append_new(refutations, json_of_refutation(survey, &survey->refutations.items[i]));
+        json_array_append_new(refutations,
+                              json_of_refutation(survey, &survey->refutations.items[i]));
     json_object_set_new(json, "refutations", refutations);
     if (survey->reachable)
         json_object_set_new(json, "lemma", json_of_term(system, survey->reachable));

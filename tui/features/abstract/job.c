@@ -111,7 +111,8 @@ static void send_graph(job_t *job, survey_t *survey) {
     job_send(job, &event);
 }
 
-static void send_conditions(job_t *job, const survey_t *survey, uint32_t state, const stop_t *stop) {
+static void send_conditions(job_t *job, const survey_t *survey, uint32_t state,
+                            const stop_t *stop) {
     term_list_t conditions = {0};
     if (explorer_conditions(survey->abstraction->explorer, state, stop, &conditions)) {
         packet_t event = inquiry_event(&survey->inquiry);

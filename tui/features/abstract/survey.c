@@ -127,7 +127,8 @@ term_t survey_condition(const survey_t *survey, uint32_t from, uint32_t to) {
 
 void survey_ask_conditions(survey_t *survey, uint32_t state) {
     index_list_t members = survey_members(survey, state);
-    for (size_t i = 0; survey->inquiry.job && members.count <= MAX_ASKED && i < members.count; i++) {
+    for (size_t i = 0; survey->inquiry.job && members.count <= MAX_ASKED && i < members.count;
+         i++) {
         if (bitset_has(survey->asked, members.items[i]))
             continue;
         bitset_add(survey->asked, members.items[i]);
@@ -150,7 +151,8 @@ char *survey_shortfall(const survey_t *survey) {
     case ABSTRACTION_GAVE_UP:
         return xstrdup("the solver could not decide an edge");
     default:
-        return xstrdup(survey->inquiry.trouble ? survey->inquiry.trouble : "stopped or out of time");
+        return xstrdup(survey->inquiry.trouble ? survey->inquiry.trouble
+                                               : "stopped or out of time");
     }
 }
 

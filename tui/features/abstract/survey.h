@@ -17,10 +17,10 @@ typedef struct {
     graph_t graph;               // without states until the job has sent it
     VEC(refutation_t) refutations;
     size_t invariants;
-    term_t reachable;  // or null
-    map_t conditions;  // by survey_edge_key
-    bitset_t *asked;   // the states whose conditions have come, or been asked for
-    graph_t quotient;  // if the graph is complete
+    term_t reachable; // or null
+    map_t conditions; // by survey_edge_key
+    bitset_t *asked;  // the states whose conditions have come, or been asked for
+    graph_t quotient; // if the graph is complete
     index_list_t classes;
 
     // In the job.

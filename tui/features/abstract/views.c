@@ -29,7 +29,8 @@ static void build_graph_view(view_t *view) {
     page_free(rows);
     view->count = 0;
     if (!survey->inquiry.system) {
-        page_format(&view->heading, STYLE_DIM, "Not built for this model yet: `abstract` builds it.");
+        page_format(&view->heading, STYLE_DIM,
+                    "Not built for this model yet: `abstract` builds it.");
         return;
     }
     survey_heading(survey, &view->heading);

@@ -95,9 +95,9 @@ static void open_counterexample(view_t *view, size_t row) {
         inquiry_open_trace(&rounds->inquiry, view->session, rounds->inquiry.goals.items[0]);
 }
 
-static const view_class_t checker_view = {
-    "checker",           PANE_MAIN, .wraps = true, .wide = true, .build = build_view,
-    .enter = open_counterexample};
+static const view_class_t checker_view = {"checker",           PANE_MAIN,
+                                          .wraps = true,       .wide = true,
+                                          .build = build_view, .enter = open_counterexample};
 
 static void close_rounds(session_t *session) {
     rounds_free(&state_of(session)->rounds);

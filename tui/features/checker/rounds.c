@@ -66,16 +66,16 @@ static json_t *json_of_round(const rounds_t *rounds, const condition_list_t *con
     const checker_t *checker = rounds->checker;
     json_t *conjuncts = json_array();
     for (size_t i = checker->newest; i < checker->conjuncts.count; i++) {
-        json_t *conjunct =
-            json_pack("{sIsos[]}", "id", (json_int_t)i, "text",
-                      json_of_term(rounds->inquiry.system, checker->conjuncts.items[i]),
-                      "conditions");
+        json_t *conjunct = json_pack(
+            "{sIsos[]}", "id", (json_int_t)i, "text",
+            json_of_term(rounds->inquiry.system, checker->conjuncts.items[i]), "conditions");
         if (i == checker->failing)
             json_object_set_new(conjunct, "fails_initially", json_true());
         json_array_append_new(conjuncts, conjunct);
     }
     for (size_t i = 0; i < conditions->count; i++) {
-        json_t *conjunct = json_array_get(conjuncts, conditions->items[i].conjunct - checker->newest);
+        json_t *conjunct =
+            json_array_get(conjuncts, conditions->items[i].conjunct - checker->newest);
         json_array_append_new(json_object_get(conjunct, "conditions"),
                               json_of_condition(&rounds->inquiry, &conditions->items[i]));
     }

@@ -34,10 +34,10 @@ void inquiry_begin(inquiry_t *inquiry, const analysis_t *analysis, const subject
 void inquiry_end(inquiry_t *inquiry) {
     job_cancel(inquiry->job);
     for (size_t i = 0; i < inquiry->subject.outcomes.count; i++) {
-result_free(&inquiry->subject.outcomes.items[i].result);
-json_decref(inquiry->subject.outcomes.items[i].notes);
-}
- vec_free(&inquiry->subject.outcomes);
+        result_free(&inquiry->subject.outcomes.items[i].result);
+        json_decref(inquiry->subject.outcomes.items[i].notes);
+    }
+    vec_free(&inquiry->subject.outcomes);
     vec_free(&inquiry->goals);
     system_free(inquiry->system);
     free(inquiry->trouble);
@@ -178,8 +178,9 @@ const char *json_text_of(const json_t *object, const char *key) {
 
 // Its own goals, and the obligations that were tried on the way.
 static bool is_reported(const inquiry_t *inquiry, uint32_t goal) {
-    return inquiry_is_about(inquiry, goal) || (inquiry->subject.outcomes.items[goal].wanted &&
-                                       goal_is_obligation(&inquiry->system->goals.items[goal]));
+    return inquiry_is_about(inquiry, goal) ||
+           (inquiry->subject.outcomes.items[goal].wanted &&
+            goal_is_obligation(&inquiry->system->goals.items[goal]));
 }
 
 void inquiry_report(const inquiry_t *inquiry, page_t *page) {

@@ -131,7 +131,7 @@ void listing_page(const listing_t *listing, page_t *page) {
     size_t index, needed = 0;
     json_t *entry;
     for (int pass = 0; pass < 2; pass++) {
-        json_array_foreach(listing->entries, index, entry) {
+        json_array_foreach (listing->entries, index, entry) {
             bool is_needed = json_array_size(json_object_get(entry, "needed_by")) > 0;
             if (is_needed == !pass)
                 add_fact(listing, entry, page_add(page, (uint32_t)index));
