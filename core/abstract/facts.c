@@ -6,6 +6,9 @@
 #include "core/prove/invariants.h"
 #include "core/smt/least.h"
 
+// Counts as so many more parts of a fact.
+enum { OBSCURITY = 100 };
+
 static bool confirm_branch_facts(const prover_t *prover) {
     const system_t *system = prover->system;
     bitset_t *variables = bitset_new(system->variables.count);
@@ -50,14 +53,25 @@ static int larger_first(const void *a, const void *b) {
     return (left->place < right->place) - (left->place > right->place);
 }
 
+// Sums and orders of enumeration constants mean little to a reader.
+static bool computes_with_enumeration(const system_t *system, term_t term) {
+    for (uint32_t i = 0; term->op != TERM_EQ && i < term->count; i++)
+        if (term->args[i]->op == TERM_VAR &&
+            system->variables.items[term->args[i]->payload].type.enumeration)
+            return true;
+    return false;
+}
+
 // The order in which to try doing without the facts: of two that say the same the shorter stays.
-static ranked_t *rank(const lemma_list_t *facts) {
+static ranked_t *rank(const system_t *system, const lemma_list_t *facts) {
     ranked_t *ranked = xcalloc(facts->count, sizeof *ranked);
     for (size_t i = 0; i < facts->count; i++) {
         term_list_t parts = {0};
         map_t seen = {0};
         term_subterms(facts->items[i].term, &seen, &parts);
         ranked[i] = (ranked_t){parts.count, i};
+        for (size_t j = 0; j < parts.count; j++)
+            ranked[i].size += computes_with_enumeration(system, parts.items[j]) ? OBSCURITY : 0;
         vec_free(&parts);
         map_free(&seen);
     }
@@ -71,7 +85,7 @@ static void find_implied(const prover_t *prover, const lemma_list_t *facts, cons
     system_t *bare = without_equations(prover->system);
     terms_t *terms = bare->terms;
     solver_t *solver = solver_new(prover->smt, bare, (solver_setup_t){.start = START_ANYWHERE});
-    ranked_t *ranked = rank(facts);
+    ranked_t *ranked = rank(bare, facts);
     // Flag i makes the facts ranked after i hold.
     term_list_t rest = {0};
     for (size_t i = 0; i < facts->count; i++) {

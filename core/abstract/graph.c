@@ -1,5 +1,7 @@
 #include "core/abstract/graph.h"
 
+#include "core/prove/checker_cube.h"
+
 void graph_free(graph_t *graph) {
     for (size_t i = 0; i < graph->states.count; i++) {
         graph_state_t *state = &graph->states.items[i];
@@ -27,30 +29,12 @@ bool graph_has_edge(const graph_t *graph, uint32_t from, uint32_t to) {
     return false;
 }
 
-// What the predicate compares with a constant for equality, or null.
-static term_t tested_term(term_t predicate) {
-    bool tests = predicate->op == TERM_EQ && predicate->args[1]->op == TERM_CONST;
-    return tests ? predicate->args[0] : NULL;
-}
-
-static bool has_known_value(const predicate_list_t *predicates, const graph_state_t *state,
-                            term_t term) {
-    BITSET_EACH (index, state->holds)
-        if (tested_term(predicates->items[index].term) == term)
-            return true;
-    return false;
-}
-
-void graph_state_literals(terms_t *terms, const predicate_list_t *predicates,
+void graph_state_literals(const system_t *system, const predicate_list_t *predicates,
                           const graph_state_t *state, term_list_t *literals) {
-    for (size_t i = 0; i < predicates->count; i++) {
-        term_t predicate = predicates->items[i].term, tested = tested_term(predicate);
-        if (bitset_has(state->holds, i))
-            vec_push(literals, predicate);
-        else if (bitset_has(state->fails, i) &&
-                 !(tested && has_known_value(predicates, state, tested)))
-            vec_push(literals, term_not(terms, predicate));
-    }
+    for (size_t i = 0; i < predicates->count; i++)
+        if (bitset_has(state->holds, i) || bitset_has(state->fails, i))
+            vec_push(literals, term_is(system->terms, predicates->items[i].term, bitset_has(state->holds, i)));
+    cube_tidy(system, literals);
 }
 
 // Recurses once for each predicate.

@@ -27,8 +27,8 @@ static inline bool graph_is_complete(const graph_t *graph) {
 size_t graph_edge_count(const graph_t *graph);
 bool graph_has_edge(const graph_t *graph, uint32_t from, uint32_t to);
 
-// Appends the literals that describe the state. `x = 1` stands for `x <> 2` as well.
-void graph_state_literals(terms_t *terms, const predicate_list_t *predicates,
+// Fills the empty list with literals that describe the state. `x = 1` stands for `x <> 2` as well.
+void graph_state_literals(const system_t *system, const predicate_list_t *predicates,
                           const graph_state_t *state, term_list_t *literals);
 
 // The formula that holds in exactly the given states, which leave out the root. It has the shape

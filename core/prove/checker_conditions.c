@@ -1,11 +1,12 @@
 // Verification conditions by case. A case is one way through the `if`s that decide a conjunct.
 #include "core/prove/checker.h"
 
+#include "core/prove/checker_cube.h"
 #include "core/smt/least.h"
 
 enum {
     MAX_CASES = 16,           // of one conjunct; the rest make one more
-    MAX_BRANCHES = 6,         // in one case
+    MAX_BRANCHES = 8,         // in one case
     MAX_SPLIT_CONJUNCTS = 16, // in one round; the others are left whole
 };
 
@@ -35,10 +36,12 @@ static term_t definition_of(const splitter_t *splitter, term_t variable) {
 static term_t take_branch(const splitter_t *splitter, term_t choice, term_list_t *branches) {
     term_t condition = choice->args[0];
     bool taken = solver_holds(splitter->solver, later(splitter, condition));
-    term_t branch = term_is(splitter->system->terms, condition, taken);
-    if (condition->op != TERM_INIT && branches->count < MAX_BRANCHES &&
-        !term_list_has(branches, branch))
-        vec_push(branches, branch);
+    bool room = branches->count < MAX_BRANCHES, parts = taken && condition->op == TERM_AND;
+    for (uint32_t i = 0; i < (parts ? condition->count : 1); i++) {
+        term_t branch = parts ? condition->args[i] : term_is(splitter->system->terms, condition, taken);
+        if (condition->op != TERM_INIT && room && !term_list_has(branches, branch))
+            vec_push(branches, branch);
+    }
     return choice->args[taken ? 1 : 2];
 }
 
@@ -145,7 +148,8 @@ static void split_conjunct(const splitter_t *splitter, uint32_t conjunct, size_t
         if (more == ANSWER_SAT && cases < max_cases) {
             reading_t reading =
                 read_conjunct(splitter, splitter->checker->conjuncts.items[conjunct], false);
-            condition.branches = term_all(terms, reading.branches.items, reading.branches.count);
+            cube_tidy(splitter->system, &reading.branches);
+condition.branches = term_all(terms, reading.branches.items, reading.branches.count);
             guard = later(splitter, condition.branches);
             reading_free(&reading);
         } else if (!cases) {

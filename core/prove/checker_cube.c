@@ -44,7 +44,8 @@ term_t literal_canonical(terms_t *terms, term_t literal) {
 }
 
 static const enumeration_t *enumeration_of(const system_t *system, term_t term) {
-    return term->op == TERM_VAR ? system->variables.items[term->payload].type.enumeration : NULL;
+    bool reads = term->op == TERM_VAR || term->op == TERM_PRE;
+ return reads ? system->variables.items[term->payload].type.enumeration : NULL;
 }
 
 static void add_literal(term_list_t *cube, term_t literal) {
@@ -153,11 +154,62 @@ static bool join_at(const system_t *system, arena_t *arena, term_list_t *cube, t
            join_two(cube, above_or_at, differs, term_not(terms, below_or_at));
 }
 
+// A literal as the ways in which a sum may compare with a constant.
+enum { BELOW = 1, AT = 2, ABOVE = 4, ANY_WAY = 7 };
+
+typedef struct {
+    term_t sum; // null for a literal that is no comparison
+    value_t constant;
+    unsigned ways;
+} range_t;
+
+static range_t range_of(terms_t *terms, arena_t *arena, term_t literal) {
+    literal = literal_canonical(terms, literal);
+    term_t atom = literal->op == TERM_NOT ? literal->args[0] : literal;
+    if (!is_comparison(atom))
+        return (range_t){0};
+    linear_t form = linear_difference(arena, atom);
+    range_t range = {.constant = value_negate(form.constant),
+                     .ways = atom->op == TERM_EQ   ? AT
+                             : atom->op == TERM_LT ? BELOW
+                                                   : BELOW | AT};
+    form.constant = 0;
+    range.sum = linear_term(terms, form, atom->args[0]->sort);
+    range.ways ^= atom == literal ? 0 : ANY_WAY;
+    return range;
+}
+
+static bool range_implies(range_t a, range_t b) {
+    if (!a.sum || a.sum != b.sum)
+        return false;
+    int order = value_compare(a.constant, b.constant);
+    if (order == 0)
+        return !(a.ways & ~b.ways);
+    return order < 0 ? !(a.ways & ABOVE) && b.ways & BELOW : !(a.ways & BELOW) && b.ways & ABOVE;
+}
+
+static void drop_implied(terms_t *terms, arena_t *arena, term_list_t *cube) {
+    range_t *ranges = arena_alloc(arena, cube->count * sizeof *ranges);
+    for (size_t i = 0; i < cube->count; i++)
+        ranges[i] = range_of(terms, arena, cube->items[i]);
+    for (size_t i = cube->count; i-- > 0;) {
+        for (size_t j = 0; j < cube->count && cube->items[i]; j++)
+            if (j != i && cube->items[j] && range_implies(ranges[j], ranges[i]))
+                cube->items[i] = NULL;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < cube->count; i++)
+        if (cube->items[i])
+            cube->items[kept++] = cube->items[i];
+    cube->count = kept;
+}
+
 void cube_tidy(const system_t *system, term_list_t *cube) {
     arena_t arena = {0};
     for (size_t i = 0; i < cube->count;) {
         term_t atom = cube->items[i]->op == TERM_NOT ? cube->items[i]->args[0] : cube->items[i];
         i = is_comparison(atom) && join_at(system, &arena, cube, atom) ? 0 : i + 1;
-    }
+}
+ drop_implied(system->terms, &arena, cube);
     arena_free(&arena);
 }

@@ -82,7 +82,7 @@ index_list_t survey_members(const survey_t *survey, uint32_t state) {
 
 term_list_t survey_literals(const survey_t *survey, uint32_t state) {
     term_list_t literals = {0};
-    graph_state_literals(survey->inquiry.system->terms, &survey->predicates,
+    graph_state_literals(survey->inquiry.system, &survey->predicates,
                          &survey_graph(survey)->states.items[state], &literals);
     return literals;
 }

@@ -120,15 +120,8 @@ static bool advance(session_t *session, size_t more) {
     return true;
 }
 
-static bool run_rounds(session_t *session, const char *argument) {
-    (void)argument;
-    return advance(session, rounds_allowed(session->options));
-}
-
-static bool step_round(session_t *session, const char *argument) {
-    (void)argument;
-    return advance(session, 1);
-}
+SIMPLE_COMMAND(run_rounds, advance(session, rounds_allowed(session->options)))
+SIMPLE_COMMAND(step_round, advance(session, 1))
 
 static void follow_changes(session_t *session, unsigned changes) {
     if (changes & CHANGE_SYSTEM)
