@@ -33,7 +33,8 @@ void graph_state_literals(const system_t *system, const predicate_list_t *predic
                           const graph_state_t *state, term_list_t *literals) {
     for (size_t i = 0; i < predicates->count; i++)
         if (bitset_has(state->holds, i) || bitset_has(state->fails, i))
-            vec_push(literals, term_is(system->terms, predicates->items[i].term, bitset_has(state->holds, i)));
+            vec_push(literals, term_is(system->terms, predicates->items[i].term,
+                                       bitset_has(state->holds, i)));
     cube_tidy(system, literals);
 }
 

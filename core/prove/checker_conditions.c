@@ -38,7 +38,8 @@ static term_t take_branch(const splitter_t *splitter, term_t choice, term_list_t
     bool taken = solver_holds(splitter->solver, later(splitter, condition));
     bool room = branches->count < MAX_BRANCHES, parts = taken && condition->op == TERM_AND;
     for (uint32_t i = 0; i < (parts ? condition->count : 1); i++) {
-        term_t branch = parts ? condition->args[i] : term_is(splitter->system->terms, condition, taken);
+        term_t branch =
+            parts ? condition->args[i] : term_is(splitter->system->terms, condition, taken);
         if (condition->op != TERM_INIT && room && !term_list_has(branches, branch))
             vec_push(branches, branch);
     }
@@ -149,7 +150,7 @@ static void split_conjunct(const splitter_t *splitter, uint32_t conjunct, size_t
             reading_t reading =
                 read_conjunct(splitter, splitter->checker->conjuncts.items[conjunct], false);
             cube_tidy(splitter->system, &reading.branches);
-condition.branches = term_all(terms, reading.branches.items, reading.branches.count);
+            condition.branches = term_all(terms, reading.branches.items, reading.branches.count);
             guard = later(splitter, condition.branches);
             reading_free(&reading);
         } else if (!cases) {

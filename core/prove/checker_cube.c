@@ -45,7 +45,7 @@ term_t literal_canonical(terms_t *terms, term_t literal) {
 
 static const enumeration_t *enumeration_of(const system_t *system, term_t term) {
     bool reads = term->op == TERM_VAR || term->op == TERM_PRE;
- return reads ? system->variables.items[term->payload].type.enumeration : NULL;
+    return reads ? system->variables.items[term->payload].type.enumeration : NULL;
 }
 
 static void add_literal(term_list_t *cube, term_t literal) {
@@ -146,7 +146,9 @@ static bool join_at(const system_t *system, arena_t *arena, term_list_t *cube, t
         atom->args[1]->op == TERM_CONST)
         return join_constants(system, cube, atom->args[0]);
     linear_t form = linear_difference(arena, atom);
-    term_t equal = compare(terms, arena, TERM_EQ, form), differs = term_not(terms, equal);
+    if (atom->op == TERM_LT && atom->args[0]->sort == SORT_INT)
+form.constant = value_add(form.constant, 1);
+ term_t equal = compare(terms, arena, TERM_EQ, form), differs = term_not(terms, equal);
     term_t below = compare(terms, arena, TERM_LT, form), above_or_at = term_not(terms, below);
     term_t below_or_at = compare(terms, arena, TERM_LE, form);
     return join_two(cube, below_or_at, above_or_at, equal) ||
@@ -209,7 +211,7 @@ void cube_tidy(const system_t *system, term_list_t *cube) {
     for (size_t i = 0; i < cube->count;) {
         term_t atom = cube->items[i]->op == TERM_NOT ? cube->items[i]->args[0] : cube->items[i];
         i = is_comparison(atom) && join_at(system, &arena, cube, atom) ? 0 : i + 1;
-}
- drop_implied(system->terms, &arena, cube);
+    }
+    drop_implied(system->terms, &arena, cube);
     arena_free(&arena);
 }

@@ -41,16 +41,23 @@ static bool certify_core(worker_t *worker, uint32_t index, const result_t *resul
     return proved && explanation->cores.count >= (worker->analysis->mode != EXPLAIN_QUICK);
 }
 
+static const char BETWEEN_SCRIPTS[] = "\n(reset)\n\n";
+
 typedef struct {
-    char *text; // the scripts so far, or null
+    VEC(char) text; // the scripts so far, without a final NUL
     size_t claims;
 } bundle_t;
 
+static void add_text(bundle_t *bundle, const char *text) {
+    size_t length = strlen(text);
+    vec_reserve(&bundle->text, bundle->text.count + length);
+    memcpy(bundle->text.items + bundle->text.count, text, length);
+    bundle->text.count += length;
+}
+
 static void add_script(bundle_t *bundle, const char *script, size_t claims) {
-    char *joined =
-        bundle->text ? xformat("%s\n(reset)\n\n%s", bundle->text, script) : xstrdup(script);
-    free(bundle->text);
-    bundle->text = joined;
+    add_text(bundle, bundle->claims ? BETWEEN_SCRIPTS : "");
+    add_text(bundle, script);
     bundle->claims += claims;
 }
 
@@ -87,14 +94,14 @@ static status_t add_cores(bundle_t *bundle, subject_t *subject) {
 }
 
 // The scripts of a later file join those of the earlier ones.
-static bool write_or_append(const char *path, const char *text) {
-    static bool begun;
+static bool write_or_append(const char *path, const bundle_t *bundle) {
+ static bool begun;
     if (!begun)
-        return begun = file_write(path, text, strlen(text));
+        return begun = file_write(path, bundle->text.items, bundle->text.count);
     FILE *stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "a");
     if (!stream)
         return false;
-    bool written = fprintf(stream, "\n(reset)\n\n%s", text) >= 0;
+    bool written = fputs(BETWEEN_SCRIPTS, stream) >= 0 && fwrite(bundle->text.items, bundle->text.count, 1, stream) == 1;
     return (stream == stdout || fclose(stream) == 0) && written;
 }
 
@@ -110,30 +117,30 @@ static status_t write_certificate(analysis_t *analysis) {
         else
             add_model(&bundle, &analysis->subjects.items[i]);
     }
-    if (!bundle.text) {
+    if (!bundle.claims) {
         shell_warn("%s: no proof to write to %s", analysis->model->sources.items[0].path, path);
-    } else if (write_or_append(path, bundle.text)) {
+    } else if (write_or_append(path, &bundle)) {
         analysis->notes = analysis->notes ? analysis->notes : json_object();
         json_object_set_new(analysis->notes, "certificate", json_of_text(path));
     } else {
         status = shell_fail("cannot write %s: %s", path, strerror(errno));
     }
-    free(bundle.text);
+    vec_free(&bundle.text);
     return status;
 }
 
 static bool run_certificate(session_t *session, const char *path) {
     bundle_t bundle = {0};
     add_model(&bundle, session->subject);
-    if (!bundle.text)
+    if (!bundle.claims)
         return session_fail(session, "nothing is proved yet, so there is no certificate");
-    bool written = file_write(path, bundle.text, strlen(bundle.text));
+    bool written = file_write(path, bundle.text.items, bundle.text.count);
     if (written)
         session_say(session, "wrote the proof of %zu %s to %s", bundle.claims,
                     bundle.claims == 1 ? "property" : "properties", path);
     else
         session_fail(session, "cannot write %s: %s", path, strerror(errno));
-    free(bundle.text);
+    vec_free(&bundle.text);
     return written;
 }
 
