@@ -147,8 +147,8 @@ static bool join_at(const system_t *system, arena_t *arena, term_list_t *cube, t
         return join_constants(system, cube, atom->args[0]);
     linear_t form = linear_difference(arena, atom);
     if (atom->op == TERM_LT && atom->args[0]->sort == SORT_INT)
-form.constant = value_add(form.constant, 1);
- term_t equal = compare(terms, arena, TERM_EQ, form), differs = term_not(terms, equal);
+        form.constant = value_add(form.constant, 1);
+    term_t equal = compare(terms, arena, TERM_EQ, form), differs = term_not(terms, equal);
     term_t below = compare(terms, arena, TERM_LT, form), above_or_at = term_not(terms, below);
     term_t below_or_at = compare(terms, arena, TERM_LE, form);
     return join_two(cube, below_or_at, above_or_at, equal) ||

@@ -95,13 +95,14 @@ static status_t add_cores(bundle_t *bundle, subject_t *subject) {
 
 // The scripts of a later file join those of the earlier ones.
 static bool write_or_append(const char *path, const bundle_t *bundle) {
- static bool begun;
+    static bool begun;
     if (!begun)
         return begun = file_write(path, bundle->text.items, bundle->text.count);
     FILE *stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "a");
     if (!stream)
         return false;
-    bool written = fputs(BETWEEN_SCRIPTS, stream) >= 0 && fwrite(bundle->text.items, bundle->text.count, 1, stream) == 1;
+    bool written = fputs(BETWEEN_SCRIPTS, stream) >= 0 &&
+                   fwrite(bundle->text.items, bundle->text.count, 1, stream) == 1;
     return (stream == stdout || fclose(stream) == 0) && written;
 }
 
