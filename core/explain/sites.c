@@ -50,13 +50,11 @@ static term_list_t operands_of(const system_t *system, uint32_t site) {
 
 term_t site_arrow_first(const system_t *system, uint32_t site) {
     const site_t *sites = system->sites.items, *arrow = &sites[site];
-    if (arrow->call == 0)
-        return term_init(system->terms);
-    // A call on a clock has a first step of its own, which only the term knows.
     term_t term = arrow->term, first = sites[arrow->first_child].term;
     term_t later = sites[sites[arrow->first_child].next_sibling].term;
     if (!term || !first || !later || first == later)
-        return NULL;
+        return arrow->call == 0 ? term_init(system->terms) : NULL;
+    // What runs on a clock has a first step of its own, which only the term knows.
     if (term->op == TERM_ITE && term->args[1] == first && term->args[2] == later)
         return term->args[0];
     if (term->sort == SORT_BOOL && first->op == TERM_CONST && later->op == TERM_CONST)
@@ -75,8 +73,11 @@ term_t site_branch_taken(const system_t *system, uint32_t site, size_t position)
 // The operand's value at the last step before this one at which the site's call ran.
 static term_t delay(system_t *system, const site_t *site, term_t operand) {
     term_t clock = call_clock(system, site->call);
-    if (term_is_true(clock))
-        return system_pre(system, operand, NULL);
+    if (term_is_true(clock)) {
+        // Else the expression is on a clock of its own, which its site does not tell.
+        bool plain = system_pre(system, system->sites.items[site->first_child].term, NULL) == site->term;
+        return plain ? system_pre(system, operand, NULL) : NULL;
+    }
     uint32_t held = system_add_internal(system, "~held", (type_t){.sort = operand->sort}, NULL);
     term_t before = system_pre_var(system, held);
     system->variables.items[held].definition = term_ite(system->terms, clock, operand, before);
