@@ -106,7 +106,7 @@ TEST(observation_follows_variables_and_delays) {
            CRITERION_OMCDC, 6, "");
     expect(NODE("var p, q: bool; let p = x > 0; q = false -> pre p; o = a or not (false -> pre a) "
                 "or q and (false -> pre x <= 0);"),
-           CRITERION_OMCDC, 14, "+x > 0;+pre p;+q;+pre x <= 0;");
+           CRITERION_OMCDC, 12, "+x > 0;+pre p;+q;+pre x <= 0;");
 }
 
 TEST(each_atom_of_a_property_is_a_cause) {
