@@ -121,7 +121,7 @@ TEST(a_proof_from_assertions_alone_is_reported) {
 TEST(runs_that_all_end_are_measured) {
     expect("n: int", "n = x; assert x > 0; assert a; assert n < 0; ok = b;",
            "no-run(0): n assert~0 assert~2", NULL);
-    expect("n: int", "n = 0 -> pre n + 1; assert n < 11; assert a; ok = n + x < 20 + x;",
+    expect("n: int", "n = 0 -> pre n + 1; assert n < 11; assert a; ok = n >= 0;",
            "finite(11): n assert~0", NULL);
 }
 
@@ -135,7 +135,7 @@ TEST(a_dead_end_that_some_runs_avoid_is_found) {
 TEST(inputs_that_must_follow_the_state_are_no_dead_end) {
     expect("n: int", "n = 1; assert true -> x > pre x and y = x + pre y; ok = n = 1;", "", NULL);
     expect("n: int", "n = 1; assert r > 0.0 and (true -> r < pre r); ok = n = 1;", "", NULL);
-    expect("n: int", "n = 0 -> pre n + 1; assert 0 <= x and x <= n and a = (x > y); ok = n >= 0;", "",
+    expect("n: int", "n = 0 -> pre n + 1; assert 0 <= x and x <= n and a = (x > y); ok = n = n;", "",
            NULL);
     expect("n: int", "n = 0 -> pre n + 3; assert 2 * x > n and y + x < 0; ok = n >= 0;", "", NULL);
 }
