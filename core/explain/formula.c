@@ -19,36 +19,59 @@ static bool is_implication(const system_t *system, uint32_t site) {
     return system->sites.items[site].kind == SITE_IMPLIES;
 }
 
-// The element whose expression gives the site its value, at the steps when the site's call runs.
-static uint32_t naming_element(const system_t *system, const site_t *site) {
+// The expression that gives a variable its value, and the element that says so.
+typedef struct {
+    uint32_t element, site;
+} naming_t;
+
+static const naming_t UNNAMED = {NONE, NONE};
+
+// Generated models often define a free variable by `assert v = e`.
+static naming_t asserted_naming(const system_t *system, term_t variable) {
+    const site_t *sites = system->sites.items;
+    for (size_t i = 0; i < system->constraints.count; i++) {
+        constraint_t constraint = system->constraints.items[i];
+        if (constraint.element == NONE || constraint.term->op != TERM_EQ ||
+            constraint.term->args[0] != variable)
+            continue;
+        uint32_t root = system->elements.items[constraint.element].site;
+        if (root == NONE || sites[root].kind != SITE_COMPARE)
+            continue;
+        uint32_t right = site_child(system, root, 1);
+        if (sites[right].term == constraint.term->args[1])
+            return (naming_t){constraint.element, right};
+    }
+    return UNNAMED;
+}
+
+// It holds at the steps when the site's call runs.
+static naming_t naming_of(const system_t *system, const site_t *site) {
     if (site->term->op != TERM_VAR || (site->kind != SITE_VARIABLE && site->kind != SITE_CALL))
-        return NONE;
+        return UNNAMED;
     const variable_t *variable = &system->variables.items[site->term->payload];
     term_t definition = variable->definition;
-    if (!definition || variable->element == NONE)
-        return NONE;
-    uint32_t root = system->elements.items[variable->element].site;
-    if (root == NONE)
-        return NONE;
+    if (!definition)
+        return asserted_naming(system, site->term);
+    uint32_t root = variable->element == NONE ? NONE : system->elements.items[variable->element].site;
     if (definition->op == TERM_ITE && definition->args[0] == call_clock(system, site->call))
         definition = definition->args[1];
-    return system->sites.items[root].term == definition ? variable->element : NONE;
+    bool names = root != NONE && system->sites.items[root].term == definition;
+    return names ? (naming_t){variable->element, root} : UNNAMED;
 }
 
 // A variable in a consequent is usually the design's own, so only an implication is unfolded there.
 static bool unfold(builder_t *builder, uint32_t index) {
     const system_t *system = builder->system;
     part_t part = builder->formula.parts.items[index];
-    uint32_t element = naming_element(system, &system->sites.items[part.site]);
-    if (!part.demanded || element == NONE || map_get(&builder->unfolded, element))
+    naming_t naming = part.demanded ? naming_of(system, &system->sites.items[part.site]) : UNNAMED;
+    if (naming.element == NONE || map_get(&builder->unfolded, naming.element))
         return false;
-    uint32_t root = system->elements.items[element].site;
     if (is_conjunct(&builder->formula, &part))
-        vec_push(&builder->formula.own, element);
-    else if (!is_implication(system, root))
+        vec_push(&builder->formula.own, naming.element);
+    else if (!is_implication(system, naming.site))
         return false;
-    map_put(&builder->unfolded, element, true);
-    vec_push(&builder->pending, (part_t){root, index, 0, part.polarity, part.demanded, NONE});
+    map_put(&builder->unfolded, naming.element, true);
+    vec_push(&builder->pending, (part_t){naming.site, index, 0, part.polarity, part.demanded, NONE});
     return true;
 }
 

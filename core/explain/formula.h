@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     VEC(part_t) parts; // each before those below it; empty if there is no expression
-    index_list_t own;  // the equations that spell the formula and its conjuncts
+    index_list_t own;  // the elements that spell the formula and its conjuncts
 } formula_t;
 
 // `root` may be NONE.

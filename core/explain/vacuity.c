@@ -129,9 +129,9 @@ static void check_subformulas(check_t *check) {
     }
 }
 
-static void remove_own(bitset_t *design, const formula_t *formula) {
+static void remove_own(bitset_t *elements, const formula_t *formula) {
     for (size_t i = 0; i < formula->own.count; i++)
-        bitset_remove(design, formula->own.items[i]);
+        bitset_remove(elements, formula->own.items[i]);
 }
 
 bitset_t *vacuity_design(const system_t *system, const formula_t *formula) {
@@ -184,9 +184,14 @@ void vacuity_add_assumed(const prover_t *bare, uint32_t goal, const proof_t *pro
                          finding_list_t *findings) {
     const system_t *system = bare->system;
     conflict_t conflict = conflict_of(bare, system->goals.items[goal].term, proof, seconds);
+    formula_t formula = formula_of(system, system->goals.items[goal].site);
+    bitset_t *others = bitset_clone(conflict.elements);
+    remove_own(others, &formula);
     bool assumed = false;
-    BITSET_EACH (element, conflict.elements)
+    BITSET_EACH (element, others)
         assumed |= element_is_assumed(&system->elements.items[element]);
+    free(others);
+    formula_free(&formula);
     if (assumed)
         vec_push(findings, (finding_t){FINDING_ASSUMED, goal, NONE, .conflict = conflict});
     else

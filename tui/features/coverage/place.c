@@ -51,7 +51,7 @@ void line_add_place(line_t *line, const model_t *model, const system_t *system, 
 
 const char *conflict_words(const conflict_t *conflict) {
     if (!bitset_count(conflict->elements))
-        return "whatever the equations say";
+        return "by its form alone";
     return conflict->minimal ? "because of " : "because of some or all of ";
 }
 
