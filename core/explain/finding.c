@@ -15,7 +15,9 @@ conflict_t conflict_of(const prover_t *prover, term_t goal, const proof_t *proof
     prover_t timed = *prover;
     timed.stop = &stop;
     slice_t slice = slice_of(prover->system, NULL, &goal, 1);
-    explanation_t found = explain(&timed, goal, proof, slice.elements, EXPLAIN_MINIMAL, NULL);
+    explanation_t found = {0};
+    if (!stop_due(&stop))
+        found = explain(&timed, goal, proof, slice.elements, EXPLAIN_MINIMAL, NULL);
     const bitset_t *core = found.cores.count ? found.cores.items[0] : found.quick;
     conflict_t conflict = {bitset_clone(core ? core : slice.elements), found.cores.count > 0};
     explanation_free(&found);

@@ -52,7 +52,8 @@ static naming_t naming_of(const system_t *system, const site_t *site) {
     term_t definition = variable->definition;
     if (!definition)
         return asserted_naming(system, site->term);
-    uint32_t root = variable->element == NONE ? NONE : system->elements.items[variable->element].site;
+    uint32_t root =
+        variable->element == NONE ? NONE : system->elements.items[variable->element].site;
     if (definition->op == TERM_ITE && definition->args[0] == call_clock(system, site->call))
         definition = definition->args[1];
     bool names = root != NONE && system->sites.items[root].term == definition;
@@ -71,7 +72,8 @@ static bool unfold(builder_t *builder, uint32_t index) {
     else if (!is_implication(system, naming.site))
         return false;
     map_put(&builder->unfolded, naming.element, true);
-    vec_push(&builder->pending, (part_t){naming.site, index, 0, part.polarity, part.demanded, NONE});
+    vec_push(&builder->pending,
+             (part_t){naming.site, index, 0, part.polarity, part.demanded, NONE});
     return true;
 }
 

@@ -75,7 +75,8 @@ static term_t delay(system_t *system, const site_t *site, term_t operand) {
     term_t clock = call_clock(system, site->call);
     if (term_is_true(clock)) {
         // Else the expression is on a clock of its own, which its site does not tell.
-        bool plain = system_pre(system, system->sites.items[site->first_child].term, NULL) == site->term;
+        bool plain =
+            system_pre(system, system->sites.items[site->first_child].term, NULL) == site->term;
         return plain ? system_pre(system, operand, NULL) : NULL;
     }
     uint32_t held = system_add_internal(system, "~held", (type_t){.sort = operand->sort}, NULL);

@@ -55,7 +55,8 @@ static void run_at_random(glance_t *glance) {
             steps--;
             continue;
         }
-        steps -= goes_on ? (steps + 1) / 2 : 0; // a run that got stuck has cost many tries
+        if (goes_on) // it got stuck, which has cost many tries
+            steps /= glance->longest ? 2 : 16;
         trace_resize(trace, system, 0);
         wander_shuffle(wander);
     }
@@ -114,6 +115,21 @@ static void replay(glance_t *glance, trace_t *trace) {
     trace_free(trace);
 }
 
+// Is there a run that meets the trigger at this step? It is replayed for what else it meets.
+static answer_t ask(glance_t *glance, const prover_t *prover, term_t trigger, unsigned step,
+                    const stop_t *stop) {
+    const system_t *system = glance->system;
+    if (!glance->solver)
+        glance->solver = solver_new(prover->smt, system, (solver_setup_t){.start = START_INITIAL});
+    term_t query[] = {solver_reach(glance->solver, step),
+                      term_at(system->terms, trigger, (int)step)};
+    answer_t answer = solver_check(glance->solver, query, COUNT(query), stop);
+    trace_t *trace = answer == ANSWER_SAT ? solver_trace(glance->solver, step + 1) : NULL;
+    if (trace)
+        replay(glance, trace);
+    return answer;
+}
+
 static bool seen_cheaply(glance_t *glance, const prover_t *prover, term_t trigger) {
     const system_t *system = glance->system;
     for (size_t tried = 0; tried < STORED_TRACES && term_list_has(&glance->unseen, trigger);
@@ -125,20 +141,9 @@ static bool seen_cheaply(glance_t *glance, const prover_t *prover, term_t trigge
         if (stored->width == system->variables.count)
             replay(glance, trace_clone(stored));
     }
-    for (unsigned step = 0; step < SHALLOW_STEPS && term_list_has(&glance->unseen, trigger);
-         step++) {
-        if (!glance->solver)
-            glance->solver =
-                solver_new(prover->smt, system, (solver_setup_t){.start = START_INITIAL});
-        term_t query[] = {solver_reach(glance->solver, step),
-                          term_at(system->terms, trigger, (int)step)};
-        if (solver_check(glance->solver, query, COUNT(query), prover->stop) != ANSWER_SAT)
-            continue;
-        trace_t *trace = solver_trace(glance->solver, step + 1);
-        if (trace)
-            replay(glance, trace);
-        return true;
-    }
+    for (unsigned step = 0; step < SHALLOW_STEPS && term_list_has(&glance->unseen, trigger); step++)
+        if (ask(glance, prover, trigger, step, prover->stop) == ANSWER_SAT)
+            return true;
     return !term_list_has(&glance->unseen, trigger);
 }
 
@@ -213,15 +218,12 @@ static void glance_at_horizon(glance_t *glance, const prover_t *prover, const pr
     if (glance->horizon_known || glance->longest >= glance->long_enough)
         return;
     glance->horizon_known = true;
-    // A proof by k-induction can lean on runs that end within k + 1 steps.
-    unsigned shallow = proof->k + 2 > SHALLOW_STEPS ? proof->k + 2 : SHALLOW_STEPS;
-    if (glance->longest < shallow &&
-        consistency_horizon(prover, shallow, &glance->inconsistent) != ANSWER_SAT)
-        return;
-    stop_t stop = STOP_AFTER(budget, prover->stop);
-    prover_t brief = *prover;
-    brief.stop = &stop;
-    consistency_horizon(&brief, glance->longest + SHALLOW_STEPS, &glance->inconsistent);
+    // One step more than any run has taken, and as many as the induction spans.
+    unsigned step = glance->longest > proof->k ? glance->longest : proof->k;
+    stop_t brief = STOP_AFTER(budget, prover->stop);
+    const stop_t *stop = step > 2 * SHORT_RUN ? &brief : prover->stop;
+    if (ask(glance, prover, term_bool(glance->system->terms, true), step, stop) == ANSWER_UNSAT)
+        consistency_horizon(prover, step + 1, &glance->inconsistent);
 }
 
 void glance_at(glance_t *glance, const prover_t *prover, uint32_t goal, const proof_t *proof,

@@ -28,7 +28,7 @@ typedef struct {
 
     goal_status_t status;
     uint32_t test, step; // if covered
-    conflict_t conflict; // if unreachable
+    conflict_t conflict; // if unreachable; its elements are null until it has been found
 } test_goal_t;
 
 typedef VEC(test_goal_t) test_goal_list_t;

@@ -72,7 +72,8 @@ static void shorten(const reducer_t *reducer, candidate_t *test) {
     for (size_t i = 0; i < test->hits.count; i++)
         if (!reducer->met_by[test->hits.items[i].goal] && test->hits.items[i].step >= length)
             length = test->hits.items[i].step + 1;
-    for (size_t least = length; length < run_length(test->run); length += 1 + (length - least) / 2) {
+    for (size_t least = length; length < run_length(test->run);
+         length += 1 + (length - least) / 2) {
         candidate_t prefix = prefix_of(reducer, test, length);
         bool suffices = gain_of(reducer, &prefix.hits) == gain;
         candidate_free(suffices ? test : &prefix);

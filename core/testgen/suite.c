@@ -5,17 +5,25 @@
 
 #include <string.h>
 
+#include "core/prove/engine.h"
 #include "core/testgen/observe.h"
 #include "core/testgen/reduce.h"
 #include "core/testgen/wander.h"
 
 enum {
     BATCH = 256,
+    SHALLOW_STEPS = 4,
     FRUITLESS_RUNS = 48,
     WANDER_EFFORT = 4000000, // operations of the machine in one run, at most
 };
 
 static const double QUICK_SECONDS = 1;
+
+typedef struct {
+    uint32_t goal;
+    term_t never;
+    proof_t proof;
+} refutation_t;
 
 typedef struct {
     plan_t *plan;
@@ -24,7 +32,7 @@ typedef struct {
     meter_t *meter;
     candidate_list_t candidates;
     size_t open;
-    map_t unreachable; // the id of a goal's term, to the goal plus one
+    VEC(refutation_t) refuted; // goals that await their conflicts
 } generator_t;
 
 void run_list_free(run_list_t *runs) {
@@ -108,8 +116,10 @@ static void wander_about(generator_t *generator) {
         if (plan->goals.items[i].status == GOAL_UNKNOWN &&
             plan->goals.items[i].criterion != CRITERION_MUST)
             vec_push(&open, plan->goals.items[i].term);
-    if (!open.count)
+    if (!open.count || stop_due(generator->prover.stop)) {
+        vec_free(&open);
         return;
+    }
     slice_t slice = slice_of(plan->system, NULL, open.items, open.count);
     wander_t *wander = wander_new(plan->base, &slice);
     machine_t *machine = machine_new(plan->base);
@@ -150,25 +160,30 @@ static void offer_counterexample(generator_t *generator, const test_goal_t *goal
         offer(generator, run_exactly(base, trace), for_faults);
 }
 
-static void give_up_on(generator_t *generator, const prover_t *prover, uint32_t index, term_t never,
-                       const proof_t *proof) {
-    test_goal_t *goals = generator->plan->goals.items, *goal = &goals[index];
-    uint64_t twin = map_get(&generator->unreachable, never->id);
-    if (twin && goals[twin - 1].term == goal->term)
-        goal->conflict = (conflict_t){bitset_clone(goals[twin - 1].conflict.elements),
-                                      goals[twin - 1].conflict.minimal};
-    else
-        goal->conflict = conflict_of(prover, never, proof, QUICK_SECONDS);
-    map_put(&generator->unreachable, never->id, index + 1U);
-    goal->status = GOAL_UNREACHABLE;
-    generator->open--;
+// Finds the conflicts of the goals that this prover has refuted.
+static void explain_refuted(generator_t *generator, const prover_t *prover) {
+    test_goal_t *goals = generator->plan->goals.items;
+    map_t explained = {0}; // the id of a term, to its goal plus one
+    for (size_t i = 0; i < generator->refuted.count; i++) {
+        refutation_t *refuted = &generator->refuted.items[i];
+        test_goal_t *goal = &goals[refuted->goal];
+        uint64_t twin = map_get(&explained, refuted->never->id);
+        goal->conflict = twin ? goals[twin - 1].conflict
+                              : conflict_of(prover, refuted->never, &refuted->proof, QUICK_SECONDS);
+        if (twin)
+            goal->conflict.elements = bitset_clone(goal->conflict.elements);
+        map_put(&explained, refuted->never->id, refuted->goal + 1U);
+        proof_free(&refuted->proof);
+    }
+    generator->refuted.count = 0;
+    map_free(&explained);
+    tell(generator);
 }
 
-static void settle(generator_t *generator, const prover_t *prover, const index_list_t *batch,
-                   const term_t *nevers, double patience) {
+// Takes the results.
+static void harvest(generator_t *generator, const index_list_t *batch, const term_t *nevers,
+                    result_t *results) {
     test_goal_t *goals = generator->plan->goals.items;
-    result_t *results = xcalloc(batch->count, sizeof *results);
-    prove_patiently(prover, nevers, batch->count, patience, results);
     size_t longest = 0;
     for (size_t i = 0; i < batch->count; i++)
         if (results[i].trace && results[i].trace->length > longest)
@@ -179,22 +194,51 @@ static void settle(generator_t *generator, const prover_t *prover, const index_l
             if (results[i].trace && results[i].trace->length == length)
                 offer_counterexample(generator, &goals[batch->items[i]], results[i].trace);
     for (size_t i = 0; i < batch->count; i++) {
-        if (results[i].verdict == VERDICT_VALID && goals[batch->items[i]].status == GOAL_UNKNOWN)
-            give_up_on(generator, prover, batch->items[i], nevers[i], &results[i].proof);
+        test_goal_t *goal = &goals[batch->items[i]];
+        if (results[i].verdict == VERDICT_VALID && goal->status == GOAL_UNKNOWN) {
+            goal->status = GOAL_UNREACHABLE;
+            generator->open--;
+            vec_push(&generator->refuted,
+                     (refutation_t){batch->items[i], nevers[i], proof_clone(&results[i].proof)});
+        }
         result_free(&results[i]);
     }
-    free(results);
     tell(generator);
 }
 
-// Takes promises on trust. That is enough to refute most observable goals that cannot be met, and
-// it is all that the other goals need.
-static void attempt_plainly(generator_t *generator, const index_list_t *batch, double patience) {
-    const plan_t *plan = generator->plan;
-    term_t nevers[BATCH];
+// These take promises on trust. That is enough to refute most observable goals that cannot be met,
+// and it is all that the other goals need.
+static void list_nevers(const plan_t *plan, const index_list_t *batch, term_t *nevers) {
     for (size_t i = 0; i < batch->count; i++)
         nevers[i] = term_not(plan->system->terms, plan->goals.items[batch->items[i]].term);
-    settle(generator, &generator->prover, batch, nevers, patience);
+}
+
+static void stop_when_deep(void *stop, size_t goal, const result_t *result) {
+    (void)goal;
+    if (result->cleared >= SHALLOW_STEPS && result->verdict == VERDICT_UNKNOWN)
+        ((stop_t *)stop)->requested = true;
+}
+
+// Short tests come first, so that no time goes into trying to refute their goals.
+static void attempt_shallowly(generator_t *generator, const index_list_t *batch, double patience) {
+    static const engine_t *const engines[] = {&bmc_engine, NULL};
+    term_t nevers[BATCH];
+    result_t results[BATCH] = {0};
+    list_nevers(generator->plan, batch, nevers);
+    stop_t stop = STOP_AFTER(patience, generator->prover.stop);
+    prover_t prover = generator->prover;
+    prover.stop = &stop;
+    prover.engines = engines;
+    prove(&prover, nevers, batch->count, &(prove_observer_t){stop_when_deep, &stop}, results);
+    harvest(generator, batch, nevers, results);
+}
+
+static void attempt_plainly(generator_t *generator, const index_list_t *batch, double patience) {
+    term_t nevers[BATCH];
+    result_t results[BATCH];
+    list_nevers(generator->plan, batch, nevers);
+    prove_patiently(&generator->prover, nevers, batch->count, patience, results);
+    harvest(generator, batch, nevers, results);
 }
 
 // Asks for runs that meet a goal and then keep all their promises.
@@ -208,7 +252,10 @@ static void attempt_observably(generator_t *generator, const index_list_t *batch
         nevers[i] = term_implies(terms, settled, system_so_far(system, unmet));
     }
     prover_t prover = prover_extend(&generator->prover, system);
-    settle(generator, &prover, batch, nevers, patience);
+    result_t results[BATCH];
+    prove_patiently(&prover, nevers, batch->count, patience, results);
+    harvest(generator, batch, nevers, results);
+    explain_refuted(generator, &prover);
     store_free(prover.store);
     system_free(system);
 }
@@ -237,16 +284,19 @@ run_list_t suite_generate(plan_t *plan, const prover_t *prover, double patience,
     const unsigned observable = 1U << CRITERION_OMCDC, faults = 1U << CRITERION_MUST;
     generator_t generator = {plan, prover_extend(prover, plan->system), observer, meter_new(plan),
                              .open = plan->goals.count};
+    wander_about(&generator);
+    sweep(&generator, ~0U, attempt_shallowly, patience);
     for (int round = 0; round < 2; round++) {
         double seconds = round ? patience : QUICK_SECONDS;
         wander_about(&generator);
         sweep(&generator, round ? ~faults & ~observable : ~faults, attempt_plainly, seconds);
-        sweep(&generator, observable, attempt_observably, seconds);
         sweep(&generator, faults, attempt_plainly, seconds);
+        explain_refuted(&generator, &generator.prover);
+        sweep(&generator, observable, attempt_observably, seconds);
     }
     run_list_t tests = suite_reduce(plan, generator.meter, &generator.candidates);
     meter_free(generator.meter);
-    map_free(&generator.unreachable);
+    vec_free(&generator.refuted);
     store_free(generator.prover.store);
     return tests;
 }

@@ -49,7 +49,8 @@ static void search_fully(const prover_t *prover, finding_list_t *findings) {
     assert_true(consistency_check(prover, PATIENCE, findings));
     uint32_t goal = 0;
     if (!findings->count)
-        assert_int_equal(vacuity_check(prover, &(index_list_t){&goal, 1, 1}, PATIENCE, findings), 0);
+        assert_int_equal(vacuity_check(prover, &(index_list_t){&goal, 1, 1}, PATIENCE, findings),
+                         0);
 }
 
 static void search_briefly(const prover_t *prover, finding_list_t *findings) {
@@ -91,7 +92,8 @@ static void expect(const char *locals, const char *body, const char *found, cons
 TEST(an_antecedent_that_never_holds_comes_with_its_cause) {
     expect("n, m: int", "n = 0 -> pre n + 1; m = x; ok = n < 0 => m > 3;", "antecedent(n < 0): n",
            NULL);
-    expect("n: int", "n = 1; ok = true -> if n = 2 then a else true;", "antecedent(n = 2): n", NULL);
+    expect("n: int", "n = 1; ok = true -> if n = 2 then a else true;", "antecedent(n = 2): n",
+           NULL);
     expect("n: int; p, q: bool", "n = x; p = x > 0 => n > 0; q = n > x => a; ok = p and q;",
            "antecedent(n > x): n", NULL);
 }
@@ -135,8 +137,8 @@ TEST(a_dead_end_that_some_runs_avoid_is_found) {
 TEST(inputs_that_must_follow_the_state_are_no_dead_end) {
     expect("n: int", "n = 1; assert true -> x > pre x and y = x + pre y; ok = n = 1;", "", NULL);
     expect("n: int", "n = 1; assert r > 0.0 and (true -> r < pre r); ok = n = 1;", "", NULL);
-    expect("n: int", "n = 0 -> pre n + 1; assert 0 <= x and x <= n and a = (x > y); ok = n = n;", "",
-           NULL);
+    expect("n: int", "n = 0 -> pre n + 1; assert 0 <= x and x <= n and a = (x > y); ok = n = n;",
+           "", NULL);
     expect("n: int", "n = 0 -> pre n + 3; assert 2 * x > n and y + x < 0; ok = n >= 0;", "", NULL);
 }
 

@@ -50,6 +50,8 @@ void line_add_place(line_t *line, const model_t *model, const system_t *system, 
 }
 
 const char *conflict_words(const conflict_t *conflict) {
+    if (!conflict->elements)
+        return "for reasons not yet known";
     if (!bitset_count(conflict->elements))
         return "by its form alone";
     return conflict->minimal ? "because of " : "because of some or all of ";
@@ -57,7 +59,7 @@ const char *conflict_words(const conflict_t *conflict) {
 
 void line_add_conflict(line_t *line, const system_t *system, const conflict_t *conflict) {
     line_add(line, STYLE_DIM, conflict_words(conflict));
-    if (bitset_count(conflict->elements))
+    if (conflict->elements && bitset_count(conflict->elements))
         line_add_elements(line, STYLE_PLAIN, system, conflict->elements);
 }
 
@@ -78,7 +80,8 @@ void json_set_place(json_t *object, const model_t *model, span_t span) {
 
 void json_set_conflict(json_t *object, const char *key, const system_t *system,
                        const conflict_t *conflict) {
-    json_object_set_new(object, key, json_of_elements(system, conflict->elements));
+    if (conflict->elements)
+        json_object_set_new(object, key, json_of_elements(system, conflict->elements));
     json_object_set_new(object, "minimal", json_boolean(conflict->minimal));
 }
 
@@ -95,6 +98,8 @@ conflict_t packet_get_conflict(packet_t *packet) {
 
 void source_paint_conflict(source_line_t *line, const system_t *system,
                            const conflict_t *conflict) {
+    if (!conflict->elements)
+        return;
     bool lit = false;
     BITSET_EACH (index, conflict->elements) {
         span_t name = system->elements.items[index].name_span;

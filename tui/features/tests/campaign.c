@@ -67,6 +67,13 @@ tally_t campaign_tally(const campaign_t *campaign, criterion_t criterion) {
 
 // ---- In the job
 
+// Due after this share of the time that the parent has left, if it has a deadline.
+static stop_t stop_share(double share, const stop_t *parent) {
+    double now = clock_seconds();
+    return (stop_t){.deadline = parent->deadline > 0 ? now + share * (parent->deadline - now) : 0,
+                    .parent = parent};
+}
+
 static plan_t *make_plan(const campaign_t *campaign, const prover_t *prover) {
     const system_t *system = campaign->system;
     plan_t *plan = plan_new(system);
@@ -86,7 +93,10 @@ static plan_t *make_plan(const campaign_t *campaign, const prover_t *prover) {
         plan_add_ufc(plan, properties.items[i]);
     if (campaign->criteria >> CRITERION_MUST & 1) {
         bitset_t *elements = options_elements(campaign->options, system);
-        plan_add_must(plan, prover, &properties, elements, options_patience(campaign->options));
+        stop_t stop = stop_share(1.0 / 3, prover->stop);
+        prover_t timed = *prover;
+        timed.stop = &stop;
+        plan_add_must(plan, &timed, &properties, elements, options_patience(campaign->options));
         free(elements);
     }
     vec_free(&properties);
@@ -115,9 +125,7 @@ static void send_progress(void *job, const plan_t *plan) {
 static void run_campaign(job_t *job, void *context) {
     const campaign_t *campaign = context;
     // The suite must still be reduced and sent when time is up.
-    double deadline = job_stop(job)->deadline;
-    stop_t stop = {.deadline = deadline > 0 ? deadline - (deadline - clock_seconds()) / 20 : 0,
-                   .parent = job_stop(job)};
+    stop_t stop = stop_share(0.95, job_stop(job));
     prover_t prover = {campaign->system, job_smt(job), store_new(), &stop,
                        .jobs = (unsigned)option_number(campaign->options, "jobs", 0)};
     plan_t *plan = make_plan(campaign, &prover);
