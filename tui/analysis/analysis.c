@@ -160,6 +160,20 @@ void notes_add(json_t **notes, const char *flag, const char *sentence) {
         merge_notes(notes, json_pack("{s[o]}", "notes", json_of_text(sentence)));
 }
 
+static void remove_text(json_t *notes, const char *key, const char *text) {
+    json_t *array = json_object_get(notes, key);
+    for (size_t i = json_array_size(array); text && i-- > 0;)
+        if (strcmp(json_string_value(json_array_get(array, i)), text) == 0)
+            json_array_remove(array, i);
+    if (array && !json_array_size(array))
+        json_object_del(notes, key);
+}
+
+void notes_remove(json_t *notes, const char *flag, const char *sentence) {
+    remove_text(notes, "flags", flag);
+    remove_text(notes, "notes", sentence);
+}
+
 static void take_result(const analysis_t *analysis, const system_t *system, outcome_t *outcome,
                         packet_t *event) {
     outcome->result = packet_get_result(event, system);

@@ -84,6 +84,8 @@ element_class_t outcome_class(const outcome_t *outcome, uint32_t element);
 // Adds a word to show beside a verdict ("vacuous") and a sentence to show under it; either may be
 // null. They are the arrays "flags" and "notes" of `*notes`, which is made if it is null.
 void notes_add(json_t **notes, const char *flag, const char *sentence);
+// Takes out what notes_add put in.
+void notes_remove(json_t *notes, const char *flag, const char *sentence);
 
 // In a job: a prover for the subject's system, with the job's stop, and a store that starts from
 // what the worker had learnt. Release it with store_free(prover.store).

@@ -118,7 +118,9 @@ static void draw(view_t *view, size_t row, line_t *line) {
     line_pad(line, tree->widest < view->width / 2 ? tree->widest : view->width / 2);
     line->trailer = line->text.count;
     line_add(line, STYLE_PLAIN, "  ");
-    if (!outcome || !outcome->explanation.must || !all)
+    if (!all)
+        return;
+    if (!outcome || !outcome->explanation.must)
         line_add_count(line, STYLE_DIM, all, "element");
     else if (classes[CLASS_IRRELEVANT] == all)
         line_add(line, STYLE_IRRELEVANT, "irrelevant");

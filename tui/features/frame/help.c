@@ -37,6 +37,8 @@ static void add_legend(page_t *page) {
         {STYLE_MAY, "MAY", "MAY", "Some minimal proofs use it, and others do without"},
         {STYLE_IRRELEVANT, "·", ".", "Irrelevant: no minimal proof uses it"},
         {STYLE_UNDECIDED, "?", "?", "Not decided yet"},
+        {STYLE_PLAIN, "(blank)", "(blank)",
+         "Given: no element, as --elements or the --%IVC list chose"},
         {STYLE_CUT, "CUT", "CUT", "You have cut it"},
         {STYLE_CHANGED, "*", "*", "Its class changed with the last edit or cut"},
         {STYLE_PLAIN, "4 + 2 / 7", "4 + 2 / 7",
