@@ -14,25 +14,18 @@
 #include "tui/session/keys.h"
 #include "tui/shell/config.h"
 
-// Seconds: between ticks, between frames that only bring news, between frames while keys keep
-// coming or a clock runs, and between the clicks of a double click.
-static const double TICK = 0.05, NEWS_FRAME = 0.03, SLOW_FRAME = 0.25, DOUBLE_CLICK = 0.4;
+// Seconds: between ticks, between frames that only bring news, between frames that only move the
+// clock, and between the clicks of a double click.
+static const double TICK = 0.05, NEWS_FRAME = 0.03, CLOCK_FRAME = 0.25, DOUBLE_CLICK = 0.4;
 // Solvers yield the processor to the screen.
 enum { JOB_NICENESS = 5, WHEEL_ROWS = 3 };
 
 static struct {
     config_t config;
     layout_t layout; // as last drawn
-    bool outdated;   // by the user: draw as soon as no key is waiting
-    bool news;
+    bool news;       // has come from jobs since then
     double drawn, ticked;
 } screen;
-
-static void draw(const typing_t *typing) {
-    screen.layout = draw_screen(session_top(), typing);
-    screen.outdated = screen.news = false;
-    screen.drawn = clock_seconds();
-}
 
 // What the user has seen of a session, so that a tick which changes nothing draws nothing.
 static uint64_t appearance(const session_t *session) {
@@ -44,47 +37,44 @@ static uint64_t appearance(const session_t *session) {
     return hash;
 }
 
-static void tick(void) {
+// Returns whether there is something new to draw.
+static bool tick(void) {
     session_t *session = session_top();
     uint64_t before = appearance(session);
     EACH_FEATURE (feature)
         if (feature->tick)
             feature->tick(session);
     screen.ticked = clock_seconds();
-    screen.news |= appearance(session_top()) != before;
+    return appearance(session_top()) != before;
 }
 
 static void take_news(void) {
-    session_refresh(session_top());
+    if (screen.news)
+        session_refresh(session_top());
+    screen.news = false;
     sessions_settle();
 }
 
-// Keeps the screen alive until there is input. INPUT_NONE when it is time to leave.
+// Keeps the screen alive until there is input, which then acts on what the user has been shown.
+// INPUT_NONE when it is time to leave.
 static input_t next_input(const typing_t *typing) {
-    while (session_top() && !terminal_lost()) {
-        double now = clock_seconds();
-        if (screen.outdated && now >= screen.drawn + SLOW_FRAME)
-            draw(typing);
+    for (bool outdated = true; session_top() && !terminal_lost();) {
+        if (outdated) {
+            screen.layout = draw_screen(session_top(), typing);
+            screen.drawn = clock_seconds();
+        }
         input_t input = terminal_read();
-        if (input.kind != INPUT_NONE) {
-            screen.outdated = true;
+        if (input.kind != INPUT_NONE)
             return input;
-        }
-        if (now >= screen.ticked + TICK)
-            tick();
-        if (screen.news && now >= screen.drawn + NEWS_FRAME) {
-            take_news();
-            screen.outdated = true;
-        }
-        if (session_top() &&
-            (screen.outdated || (jobs_activity() && now >= screen.drawn + SLOW_FRAME))) {
-            bool news = screen.news && now < screen.drawn + NEWS_FRAME;
-            draw(typing);
-            screen.news = news;
-        }
         double wake =
             fmin(screen.ticked + TICK, screen.news ? screen.drawn + NEWS_FRAME : INFINITY);
         screen.news |= jobs_poll(STDIN_FILENO, fmax(wake - clock_seconds(), 0));
+        double now = clock_seconds();
+        outdated = (now >= screen.ticked + TICK && tick()) ||
+                   (screen.news && now >= screen.drawn + NEWS_FRAME) ||
+                   (jobs_activity() && now >= screen.drawn + CLOCK_FRAME);
+        if (outdated)
+            take_news();
     }
     return (input_t){.kind = INPUT_NONE};
 }
@@ -102,9 +92,8 @@ static const frame_box_t *pane_at(int x, int y) {
 static void use_mouse(session_t *session, input_t input) {
     static input_t last;
     static double last_time;
-    // Earlier input may have closed views since they were drawn.
-    draw(NULL);
-    screen.outdated = true;
+    // News may have closed views since they were drawn.
+    screen.layout = draw_screen(session, NULL);
     const frame_box_t *box = pane_at(input.x, input.y);
     if (!box)
         return;
@@ -144,7 +133,6 @@ static void use_input(session_t *session, input_t input) {
 }
 
 static void converse(void) {
-    screen.outdated = true;
     while (session_top() && !terminal_lost()) {
         if (session_top()->prompt) {
             use_prompt();
@@ -153,8 +141,7 @@ static void converse(void) {
             if (input.kind != INPUT_NONE)
                 use_input(session_top(), input);
         }
-        sessions_settle();
-        screen.outdated = true;
+        take_news();
     }
 }
 
