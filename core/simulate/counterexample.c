@@ -167,12 +167,15 @@ static void add_differences(circuit_t *circuit, run_t *run, term_t goal, size_t 
     term_list_t same[DIFFERENCE_KINDS] = {0};
     term_list_append(&same[BY_REASON], &relevance.reasons);
     for (size_t step = 0; step < length; step++)
-        for (uint32_t i = 0; i < run_given(run)->count; i++) {
-            term_t variable = system_var(system, run_given(run)->items[i]);
-            term_t is =
-                term_at(terms, term_is(terms, variable, run_given_at(run, step)[i]), (int)step);
+        for (uint32_t i = 0; i < system->variables.count; i++) {
+            const variable_t *variable = &system->variables.items[i];
+            uint32_t given = run_given_index(run, i);
+            if (given == NONE && (variable->call || variable->role == ROLE_INTERNAL))
+                continue;
+            value_t value = run_row(run, (long)step)[i];
+            term_t is = term_at(terms, term_is(terms, system_var(system, i), value), (int)step);
             vec_push(&same[BY_ANY_VALUE], is);
-            if (relevance_at(&relevance, step, i) == BEARING_RESULT)
+            if (relevance_at(&relevance, step, given) == BEARING_RESULT)
                 vec_push(&same[BY_TELLING_VALUE], is);
         }
     for (size_t kind = 0; kind < DIFFERENCE_KINDS; kind++) {
@@ -193,7 +196,7 @@ run_t *counterexample_different(smt_t *smt, run_t *const *known, size_t count, t
     answer_t answer = ANSWER_UNSAT;
     size_t kind = 0;
     for (; kind < DIFFERENCE_KINDS && answer == ANSWER_UNSAT; kind++)
-        answer = solver_check(solver, differences[kind].items, count, stop);
+        answer = solver_check_both(solver, &differences[kind], &differences[BY_ANY_VALUE], stop);
     run_t *run = answer == ANSWER_SAT ? replay_model(solver, circuit->system, goal, length) : NULL;
     *difference = answer == ANSWER_UNSAT  ? DIFFERENT_NONE
                   : !run                  ? DIFFERENT_UNKNOWN

@@ -17,7 +17,7 @@ run_t *counterexample_smooth(smt_t *smt, run_t *run, term_t goal, size_t length,
 typedef enum {
     DIFFERENT_UNKNOWN,
     DIFFERENT_NONE,   // every such run is one of those known
-    DIFFERENT_VALUES, // it fails as one of them does, on other inputs
+    DIFFERENT_VALUES, // it fails as one of them does, with other values
     DIFFERENT_REASON, // some comparison or Boolean that each of them rests on goes the other way
 } difference_t;
 

@@ -169,7 +169,11 @@ reach_t scenario_reach(scenario_t *scenario, circuit_t *circuit, condition_t con
     term_t goal = term_not(
         terms, term_and(terms, is_step(&sequel, length), resumed(&sequel, condition.term)));
 
-    prover_t own = {sequel.system, prover->smt, store_new(), prover->stop, prover->jobs, NULL};
+    prover_t own = {.system = sequel.system,
+                    .smt = prover->smt,
+                    .store = store_new(),
+                    .stop = prover->stop,
+                    .jobs = prover->jobs};
     result_t result = {0};
     prove(&own, &goal, 1, NULL, &result);
     size_t old_steps = length - sequel.start;

@@ -206,6 +206,7 @@ static void explain_block(stepper_t *stepper, size_t start) {
         vec_push(&least, window.premises.items[i].formula);
     size_t whole = least.count;
     attempt_t *attempt = &stepper->attempt;
+    attempt->start = start;
     attempt->minimal = solver_least(solver, &window.frame, &least, stepper->stop) == ANSWER_UNSAT;
     if (attempt->minimal || least.count < whole) {
         map_t kept = {0};

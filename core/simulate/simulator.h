@@ -11,6 +11,7 @@ typedef struct {
     attempt_kind_t kind;
     size_t step; // that could not be taken
     // If it is blocked: these cannot hold together. `elements` is null if time ran out first.
+    size_t start; // of the window that the premises are about
     premise_list_t premises;
     bitset_t *elements;
     bool minimal;

@@ -47,21 +47,30 @@ typedef struct {
     unsigned trials;
 } tidier_t;
 
-static bool same_named_values(const system_t *system, size_t width, const value_t *a,
-                              const value_t *b) {
-    for (size_t i = 0; i < width; i++)
-        if (a[i] != b[i] && system->variables.items[i].role != ROLE_INTERNAL)
+// A call whose clock is off has no values to speak of.
+static bool same_named_values(const system_t *system, const machine_t *clocks, size_t width,
+                              const value_t *a, const value_t *b) {
+    for (size_t i = 0; i < width; i++) {
+        const variable_t *variable = &system->variables.items[i];
+        if (a[i] != b[i] && variable->role != ROLE_INTERNAL &&
+            (!variable->call || machine_value(clocks, system->calls.items[variable->call].clock)))
             return false;
+    }
     return true;
 }
 
 static bool replays_alike(run_t *run, const trace_t *start) {
     const system_t *system = run_system(run);
     run_t *other = run_new(system, start);
+    machine_t *clocks = machine_new_reader(system);
+    for (size_t i = 1; i < system->calls.count; i++)
+        machine_watch(clocks, system->calls.items[i].clock);
     bool alike = true;
-    for (size_t step = 0; alike && step < run_length(run); step++)
-        alike = same_named_values(system, start->width, run_append(other, run_given_at(run, step)),
-                                  run_row(run, (long)step));
+    for (size_t step = 0; alike && step < run_length(run); step++) {
+        const value_t *row = run_append(other, run_given_at(run, step));
+        alike = same_named_values(system, clocks, start->width, row, run_read(run, clocks, step));
+    }
+    machine_free(clocks);
     alike = alike && run_broken_step(run, NULL) == run_broken_step(other, NULL);
     for (uint32_t goal = 0; alike && goal < system->goals.count; goal++)
         alike = run_failing_step(run, goal) == run_failing_step(other, goal);

@@ -38,12 +38,14 @@ static bool simulate(session_t *session, const char *argument) {
 // no step.
 static tracer_t *simulating(session_t *session) {
     tracer_t *tracer = tracer_of(session);
+    const view_class_t *shown = session->shown;
     if (!tracer->simulation && tracer_applies(session) &&
         view_visible(view_find(session, &trace_view)))
         simulation_begin(tracer, run_length(tracer->run));
     else if (!tracer->simulation)
         begin_at_start(tracer);
-    view_show(session, &trace_view);
+    tracer_reveal(tracer);
+    session->shown = shown;
     return tracer;
 }
 
@@ -282,15 +284,8 @@ static bool travel(session_t *session, bool back) {
     return true;
 }
 
-static bool undo(session_t *session, const char *argument) {
-    (void)argument;
-    return travel(session, true);
-}
-
-static bool redo(session_t *session, const char *argument) {
-    (void)argument;
-    return travel(session, false);
-}
+SIMPLE_COMMAND(undo, travel(session, true))
+SIMPLE_COMMAND(redo, travel(session, false))
 
 // ---- Hooks
 
@@ -331,7 +326,7 @@ static const command_t commands[] = {
     {"seed", "NUMBER", NULL, "seed the random inputs", .run = seed},
     {"reach", "EXPR", "F", "find the shortest continuation to a condition, or prove there is none",
      .run = reach, .applies = has_focus, .hint = "reach"},
-    {"witness", NULL, "!", "fix everything that is open as the run on show has it", .run = witness,
+    {"witness", NULL, "P", "fix everything that is open as the run on show has it", .run = witness,
      .applies = has_focus},
     {"sim-undo", NULL, "u", "take back the last change to the simulation", .run = undo,
      .views = "trace simulator"},

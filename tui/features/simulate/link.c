@@ -26,9 +26,9 @@ static void list_elements(tracer_t *tracer, bitset_t *elements) {
                                 element->span.start));
     }
     uint32_t first = elements ? bitset_next(elements, 0) : NONE;
-    if (first != NONE && strcmp(tracer->system->name, tracer->session->system->name) == 0)
-        source_reveal(tracer->session, tracer->system->elements.items[first].span,
-                      tracer->system->elements.items[first].call);
+    if (first != NONE)
+        tracer_point_at(tracer, tracer->system->elements.items[first].span,
+                        tracer->system->elements.items[first].call);
     view_show(tracer->session, &simulator_view);
 }
 
@@ -61,7 +61,7 @@ static void take_attempt(tracer_t *tracer, packet_t *event, bool shortened) {
         session_fail(tracer->session, "the solver could not decide step %zu", step);
     if (kind != ATTEMPT_BLOCKED)
         return;
-    session_fail(tracer->session, "step %zu cannot be taken so%s", step,
+    session_fail(tracer->session, "step %zu cannot be taken%s", step,
                  shortened ? "; the run now ends before it, and :sim-undo returns" : "");
     page_format(&tracer->simulation->obstacle, STYLE_STRONG, "Step %zu cannot be taken. %s", step,
                 !elements ? "Time ran out before the reason was found."
@@ -203,7 +203,7 @@ void simulation_request(tracer_t *tracer, request_kind_t kind, size_t number,
     bitset_clear(simulation->asked);
 }
 
-// The variables in sight whose outlook is not settled. In a script all are in sight.
+// The variables in sight whose outlook is not settled.
 static index_list_t wanted_variables(tracer_t *tracer, view_t *view) {
     simulation_t *simulation = tracer->simulation;
     view_update(view);
@@ -212,8 +212,9 @@ static index_list_t wanted_variables(tracer_t *tracer, view_t *view) {
                    : cursor >= view->top + height ? cursor + 1 - height
                                                   : view->top;
     if (tracer->session->scripted) {
-        first = 0;
-        height = view_length(view);
+        bool whole = tracer->session->shown == &trace_view;
+        first = whole ? 0 : cursor;
+        height = whole ? view_length(view) : 1;
     }
     index_list_t wanted = {0};
     for (size_t at = first; at < first + height && at < view_length(view); at++) {
@@ -231,6 +232,10 @@ void simulation_survey(tracer_t *tracer) {
     view_t *view = view_find(tracer->session, &trace_view);
     if (!simulation || simulation->pending || !view_visible(view) ||
         !tracer_applies(tracer->session))
+        return;
+    // Nobody sees the views of a script until it prints them.
+    const view_class_t *printed = tracer->session->shown;
+    if (tracer->session->scripted && printed != &trace_view && printed != &simulator_view)
         return;
     if (simulation->surveyed != tracer->step) {
         memset(simulation->outlooks, 0, simulation->asked->size * sizeof *simulation->outlooks);

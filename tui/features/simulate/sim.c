@@ -7,7 +7,7 @@
 #include "tui/features/trace/number.h"
 #include "tui/features/trace/trace_file.h"
 
-enum { TABLE_STEPS = 12, LISTED_MISMATCHES = 10, JSON_TRACE_STEPS = 1000 };
+enum { TABLE_STEPS = 20, LISTED_MISMATCHES = 10, JSON_TRACE_STEPS = 1000 };
 
 typedef struct {
     const options_t *options;
@@ -74,42 +74,13 @@ static const char *constraint_name(const system_t *system, uint32_t constraint) 
 
 // ---- Text
 
-// The steps up to the first trouble, or else the last ones.
-static void add_table(const batch_t *batch, const trace_file_t *file, page_t *page) {
-    run_t *run = file->run;
-    const system_t *system = run_system(run);
-    size_t last = file->differing ? file->mismatches.items[0].step : run_length(run) - 1;
-    for (uint32_t goal = 0; goal <= system->goals.count; goal++) {
-        uint32_t step = goal < system->goals.count ? failing_step(batch, run, goal)
-                                                   : run_broken_step(run, NULL);
-        last = step < last ? step : last;
-    }
-    size_t first = last < TABLE_STEPS ? 0 : last + 1 - TABLE_STEPS, top = page->count, width = 0;
-    index_list_t shown = {0};
-    page_format(page, STYLE_DIM, "  step");
-    for (uint32_t i = 0; i < system->variables.count; i++) {
-        const variable_t *variable = &system->variables.items[i];
-        if (variable->call || (variable->role != ROLE_OUTPUT && run_given_index(run, i) == NONE))
-            continue;
-        vec_push(&shown, i);
-        page_format(page, variable->role == ROLE_OUTPUT ? STYLE_PLAIN : STYLE_INPUT, "  %s",
-                    variable->name);
-    }
-    for (size_t step = first; step < first + TABLE_STEPS && step < run_length(run); step++) {
-        for (size_t row = top; row < page->count; row++)
-            width = line_width(&page->items[row].line) > width ? line_width(&page->items[row].line)
-                                                               : width;
-        line_pad(&page->items[top].line, width + 2);
-        line_format(&page->items[top].line, STYLE_DIM, "%zu", step);
-        for (size_t i = 0; i < shown.count; i++) {
-            char *text = number_short(&system->variables.items[shown.items[i]].type,
-                                      run_row(run, (long)step)[shown.items[i]]);
-            line_pad(&page->items[top + 1 + i].line, width + 2);
-            line_add(&page->items[top + 1 + i].line, STYLE_VALUE, text);
-            free(text);
-        }
-    }
-    vec_free(&shown);
+static void add_table(run_t *run, page_t *page) {
+    size_t length = run_length(run) < TABLE_STEPS ? run_length(run) : TABLE_STEPS;
+    trace_t *trace = run_trace(run, length);
+    report_trace(run_system(run), trace, NULL, page);
+    trace_free(trace);
+    if (length < run_length(run))
+        page_format(page, STYLE_DIM, "  and so on: --trace FILE writes all the steps");
 }
 
 static void add_mismatches(const trace_file_t *file, page_t *page) {
@@ -139,7 +110,7 @@ static void add_file(const batch_t *batch, size_t index, page_t *page) {
     if (status_of(batch, file) == STATUS_OK)
         line_add(line, STYLE_VALID, ", no property fails");
     if (batch->paths.count == 1)
-        add_table(batch, file, page);
+        add_table(file->run, page);
     for (uint32_t i = 0; i < system->goals.count; i++) {
         const goal_t *goal = &system->goals.items[i];
         uint32_t step = failing_step(batch, file->run, i);

@@ -110,6 +110,11 @@ static char *formula_text(tracer_t *tracer, uint32_t variable) {
 
 static void add_knowledge(tracer_t *tracer, const signal_t *signal, line_t *line) {
     const scenario_t *scenario = tracer->simulation->scenario;
+    if (!signal_is_active(tracer, signal, tracer->step)) {
+        line_add(line, STYLE_INACTIVE,
+                 scenario_note(scenario, (long)tracer->step) ? "off in the witness" : "off");
+        return;
+    }
     bool given = run_given_index(scenario->witness, signal->variable) != NONE;
     bool differs = simulation_may_differ(tracer, signal, tracer->step);
     if (differs && signal->variable != NONE) {
@@ -126,8 +131,8 @@ static void add_knowledge(tracer_t *tracer, const signal_t *signal, line_t *line
 void simulation_describe(tracer_t *tracer, const signal_t *signal, line_t *line, size_t width) {
     line_t whole = {0};
     add_knowledge(tracer, signal, &whole);
-    bool loose =
-        signal->variable != NONE && !is_forced(tracer, signal->variable, (long)tracer->step);
+    bool loose = signal->variable != NONE && signal_is_active(tracer, signal, tracer->step) &&
+                 !is_forced(tracer, signal->variable, (long)tracer->step);
     char *formula = loose ? formula_text(tracer, signal->variable) : NULL;
     if (formula && line_width(&whole) + 3 + text_width(formula) <= width)
         line_format(&whole, STYLE_DIM, " = %s", formula);
@@ -190,11 +195,12 @@ static void build(view_t *view) {
 
 static void moved(view_t *view, size_t row) {
     (void)row;
-    const system_t *system = tracer_of(view->session)->system;
+    tracer_t *tracer = tracer_of(view->session);
+    const system_t *system = tracer->system;
     uint32_t element = view_tag(view);
-    if (element != NONE && strcmp(system->name, view->session->system->name) == 0)
-        source_reveal(view->session, system->elements.items[element].span,
-                      system->elements.items[element].call);
+    if (element != NONE)
+        tracer_point_at(tracer, system->elements.items[element].span,
+                        system->elements.items[element].call);
 }
 
 const view_class_t simulator_view = {
@@ -203,7 +209,7 @@ const view_class_t simulator_view = {
 void simulation_decorate(session_t *session, source_line_t *line) {
     const tracer_t *tracer = tracer_of(session);
     if (!tracer->simulation || !tracer->simulation->lit || line->call == NONE ||
-        strcmp(tracer->system->name, session->system->name) != 0)
+        !tracer_fits_source(tracer))
         return;
     BITSET_EACH (index, tracer->simulation->lit) {
         const element_t *element = &tracer->system->elements.items[index];

@@ -49,13 +49,15 @@ static void collapse(tracer_t *tracer, size_t row) {
 
 // Level by level, so that what is cut off is the most remote.
 static void expand_first_rows(tracer_t *tracer, size_t limit) {
-    for (bool grew = true; grew;) {
+    bool grew = true;
+    for (size_t depth = 0; grew; depth++) {
         grew = false;
-        for (size_t row = tracer->reasons.count; row-- > 0 && tracer->reasons.count < limit;) {
-            if (tracer->reasons.items[row].expanded || tracer->reasons.items[row].repeated)
-                continue;
-            expand(tracer, row);
-            grew = true;
+        for (size_t row = 0; row < tracer->reasons.count && tracer->reasons.count < limit; row++) {
+            const reason_t *reason = &tracer->reasons.items[row];
+            if (reason->depth == depth && !reason->repeated) {
+                expand(tracer, row);
+                grew = true;
+            }
         }
     }
 }
@@ -118,15 +120,10 @@ static void moved(view_t *view, size_t row) {
     for (size_t i = 0; trace && i < tracer->signals.count; i++)
         if (tracer->signals.items[i].term == reason->signal.term)
             view_select(trace, i);
-    const system_t *system = tracer->system;
-    if (reason->signal.variable != NONE && strcmp(system->name, view->session->system->name) == 0) {
-        const variable_t *variable = &system->variables.items[reason->signal.variable];
-        span_t span = variable->element == NONE
-                          ? variable->span
-                          : system->elements.items[variable->element].name_span;
-        if (span.end > span.start)
-            source_reveal(view->session, span, variable->call);
-    }
+    uint32_t variable = reason->signal.variable;
+    if (variable != NONE)
+        tracer_point_at(tracer, variable_place(tracer->system, variable),
+                        tracer->system->variables.items[variable].call);
     session_refresh(view->session);
 }
 

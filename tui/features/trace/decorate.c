@@ -22,8 +22,8 @@ static void add_value(tracer_t *tracer, source_line_t *line, const signal_t *sig
                     : differs                                       ? STYLE_SYMBOLIC
                     : changed                                       ? STYLE_CHANGED
                                                                     : STYLE_VALUE;
-    char *text = signal_text(tracer, signal, step);
-    line_format(&line->beside, style, "  %s%s%s%s", name, *name ? " = " : "", text,
+    char *text = style == STYLE_INACTIVE ? xstrdup("off") : signal_text(tracer, signal, step);
+    line_format(&line->beside, style, "  %s%s%s%s", name, *name ? " = " : "= ", text,
                 differs ? "?" : "");
     free(text);
 }
@@ -31,21 +31,23 @@ static void add_value(tracer_t *tracer, source_line_t *line, const signal_t *sig
 // An input has its value where it is declared, any other variable at its equation.
 static void add_variables(tracer_t *tracer, source_line_t *line) {
     const system_t *system = tracer->system;
-    size_t prefix = strlen(system->calls.items[line->call].prefix), shown = 0;
-    for (uint32_t i = 0; i < system->variables.count && shown <= MOST_VALUES; i++) {
+    size_t prefix = strlen(system->calls.items[line->call].prefix);
+    index_list_t found = {0};
+    for (uint32_t i = 0; i < system->variables.count && found.count <= MOST_VALUES; i++) {
         const variable_t *variable = &system->variables.items[i];
-        if (variable->call != line->call || variable->role == ROLE_INTERNAL ||
-            !starts_on(line, variable->element == NONE
-                                 ? variable->span
-                                 : system->elements.items[variable->element].name_span))
-            continue;
-        signal_t signal = signal_of_variable(tracer, i);
-        if (shown++ == MOST_VALUES)
-            line_add(&line->beside, STYLE_DIM, glyph("  …", "  ..."));
-        else
-            add_value(tracer, line, &signal,
-                      variable->name + (strlen(variable->name) > prefix ? prefix : 0));
+        if (variable->call == line->call && variable->role != ROLE_INTERNAL &&
+            starts_on(line, variable_place(system, i)))
+            vec_push(&found, i);
     }
+    for (size_t i = 0; i < found.count && i < MOST_VALUES; i++) {
+        signal_t signal = signal_of_variable(tracer, found.items[i]);
+        bool alone = found.count == 1 && system->variables.items[signal.variable].element != NONE;
+        add_value(tracer, line, &signal,
+                  alone ? "" : signal.name + (strlen(signal.name) > prefix ? prefix : 0));
+    }
+    if (found.count > MOST_VALUES)
+        line_add(&line->beside, STYLE_DIM, glyph("  …", "  ..."));
+    vec_free(&found);
 }
 
 static value_t value_now(tracer_t *tracer, term_t term) {
@@ -64,8 +66,7 @@ static void add_truths(tracer_t *tracer, source_line_t *line) {
         const goal_t *goal = index < system->goals.count ? &system->goals.items[index] : NULL;
         if (goal && starts_on(line, goal->span) && !value_now(tracer, goal->term))
             line_format(&line->beside, goal->witness ? STYLE_VALID : STYLE_FALSIFIED,
-                        "  %s %s here", strcmp(goal->kind, "property") ? goal->kind : "property",
-                        goal->witness ? "reached" : "fails");
+                        "  %s %s here", goal->kind, goal->witness ? "reached" : "fails");
     }
     for (size_t i = 0; line->elements.count && i < system->constraints.count; i++) {
         const constraint_t *constraint = &system->constraints.items[i];
@@ -124,8 +125,7 @@ static void paint_branches(tracer_t *tracer, source_line_t *line) {
 void trace_decorate(session_t *session, source_line_t *line) {
     tracer_t *tracer = tracer_of(session);
     if (line->call == NONE || !tracer_applies(session) ||
-        !view_visible(view_find(session, &trace_view)) ||
-        strcmp(tracer->system->name, session->system->name) != 0)
+        !view_visible(view_find(session, &trace_view)) || !tracer_fits_source(tracer))
         return;
     size_t before = line->beside.text.count;
     add_variables(tracer, line);

@@ -14,7 +14,7 @@ static bool go(session_t *session, long step) {
     if (!tracer_needed(session))
         return false;
     tracer_go_to(tracer_of(session), step);
-    view_show(session, &trace_view);
+    tracer_reveal(tracer_of(session));
     return true;
 }
 
@@ -25,30 +25,16 @@ static bool step_forward(session_t *session, const char *argument) {
     return go(session, (long)tracer->step + 1);
 }
 
-static bool step_back(session_t *session, const char *argument) {
-    (void)argument;
-    return go(session, (long)tracer_of(session)->step - 1);
+static long steps_away(session_t *session, long steps, long pages) {
+    const tracer_t *tracer = tracer_of(session);
+    return (long)tracer->step + steps + pages * (long)tracer->shown;
 }
 
-static bool page_forward(session_t *session, const char *argument) {
-    (void)argument;
-    return go(session, (long)(tracer_of(session)->step + tracer_of(session)->shown));
-}
-
-static bool page_back(session_t *session, const char *argument) {
-    (void)argument;
-    return go(session, (long)tracer_of(session)->step - (long)tracer_of(session)->shown);
-}
-
-static bool first_step(session_t *session, const char *argument) {
-    (void)argument;
-    return go(session, 0);
-}
-
-static bool last_step(session_t *session, const char *argument) {
-    (void)argument;
-    return go(session, INT32_MAX);
-}
+SIMPLE_COMMAND(step_back, go(session, steps_away(session, -1, 0)))
+SIMPLE_COMMAND(page_forward, go(session, steps_away(session, 0, 1)))
+SIMPLE_COMMAND(page_back, go(session, steps_away(session, 0, -1)))
+SIMPLE_COMMAND(first_step, go(session, 0))
+SIMPLE_COMMAND(last_step, go(session, INT32_MAX))
 
 static bool at(session_t *session, const char *argument) {
     if (!tracer_needed(session))
@@ -104,7 +90,7 @@ static bool remove_word(word_list_t *words, const char *word) {
 // Lists the rows again, with the cursor on the named one if that is there.
 static bool relist(tracer_t *tracer, const char *name) {
     signals_list(tracer);
-    view_t *view = view_show(tracer->session, &trace_view);
+    view_t *view = tracer_reveal(tracer);
     for (size_t i = 0; i < tracer->signals.count; i++)
         if (strcmp(tracer->signals.items[i].name, name) == 0)
             view_select(view, i);
@@ -176,15 +162,8 @@ static bool set_step_width(session_t *session, size_t width) {
     return tracer_needed(session);
 }
 
-static bool stretch(session_t *session, const char *argument) {
-    (void)argument;
-    return set_step_width(session, tracer_of(session)->step_width * 2);
-}
-
-static bool shrink(session_t *session, const char *argument) {
-    (void)argument;
-    return set_step_width(session, tracer_of(session)->step_width / 2);
-}
+SIMPLE_COMMAND(stretch, set_step_width(session, tracer_of(session)->step_width * 2))
+SIMPLE_COMMAND(shrink, set_step_width(session, tracer_of(session)->step_width / 2))
 
 static bool show_counterexample(session_t *session, const char *argument) {
     (void)argument;
@@ -201,8 +180,7 @@ static bool show_counterexample(session_t *session, const char *argument) {
 
 static void close_views(tracer_t *tracer) {
     tracer_drop(tracer);
-    view_close(view_find(tracer->session, &causes_view));
-    view_close(view_find(tracer->session, &simulator_view));
+
     view_close(view_find(tracer->session, &trace_view));
 }
 
@@ -215,7 +193,7 @@ static void changed(session_t *session, unsigned changes) {
     if (changes & CHANGE_SYSTEM && tracer->simulation)
         simulation_lose_worker(tracer);
     if (changes & CHANGE_INDICES && tracer->system) {
-        if (session->system && strcmp(tracer->system->name, session->system->name) == 0)
+        if (tracer_fits_source(tracer))
             tracer_carry_over(tracer);
         else
             close_views(tracer);

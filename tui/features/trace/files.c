@@ -50,8 +50,8 @@ bool trace_save(session_t *session, const char *path) {
     if (!session->scripted && strcmp(path, "-") == 0)
         return session_fail(session, "name a file to write");
     // A counterexample's outputs are what goes wrong, not what is expected.
-    trace_style_t style = {.expect = !tracer->broken,
-                           .name_node = session->model->systems.count > 1};
+    trace_style_t style = {
+        .expect = !tracer->broken, .brief = true, .name_node = session->model->systems.count > 1};
     char *error = trace_file_write_run(path, tracer_run(tracer), style);
     bool saved = !error || session_fail(session, "%s", error);
     if (saved)

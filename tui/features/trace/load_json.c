@@ -53,11 +53,11 @@ static void take_value(reader_t *reader, json_t *json) {
     size_t length = reader->name.count, index;
     const char *key;
     json_t *part;
-    json_object_foreach(json, key, part) {
+    json_object_foreach (json, key, part) {
         extend_name(reader, length, length ? "." : "", key);
         take_value(reader, part);
     }
-    json_array_foreach(json, index, part) {
+    json_array_foreach (json, index, part) {
         char subscript[32];
         snprintf(subscript, sizeof subscript, "[%zu]", index);
         extend_name(reader, length, "", subscript);

@@ -107,7 +107,7 @@ static void find_different(job_t *job, void *context) {
         [DIFFERENT_UNKNOWN] = "the solver gave up on finding another counterexample",
         [DIFFERENT_NONE] = "there is no other counterexample of this length",
         [DIFFERENT_VALUES] = "every counterexample of this length fails in a way already shown; "
-                             "this one has other inputs",
+                             "this one has other values",
         [DIFFERENT_REASON] = "this counterexample fails in another way",
     };
     tracer_t *tracer = context;

@@ -24,6 +24,11 @@ uint32_t word_list_find(const word_list_t *words, const char *word) {
     return NONE;
 }
 
+span_t variable_place(const system_t *system, uint32_t variable) {
+    const variable_t *found = &system->variables.items[variable];
+    return found->element == NONE ? found->span : system->elements.items[found->element].name_span;
+}
+
 signal_t signal_of_variable(const tracer_t *tracer, uint32_t variable) {
     const char *name = tracer->system->variables.items[variable].name;
     return (signal_t){name, system_var(tracer->system, variable), variable,

@@ -186,6 +186,21 @@ void tracer_set_broken(tracer_t *tracer, term_t broken, size_t step) {
     signals_list(tracer);
 }
 
+view_t *tracer_reveal(tracer_t *tracer) {
+    view_t *view = view_find(tracer->session, &trace_view);
+    return view_visible(view) ? view : view_show(tracer->session, &trace_view);
+}
+
+bool tracer_fits_source(const tracer_t *tracer) {
+    const system_t *shown = tracer->session->system;
+    return shown && strcmp(tracer->system->name, shown->name) == 0;
+}
+
+void tracer_point_at(tracer_t *tracer, span_t span, uint32_t call) {
+    if (span.end > span.start && tracer_fits_source(tracer))
+        source_reveal(tracer->session, span, call);
+}
+
 void tracer_go_to(tracer_t *tracer, long step) {
     long last = (long)run_length(tracer_run(tracer)) - 1;
     step = step > last ? last : step;
@@ -273,6 +288,8 @@ void tracer_carry_over(tracer_t *tracer) {
         run_append(run, values);
     }
     size_t step = tracer->step;
+    if (tracer->simulation)
+        session_say(tracer->session, "the simulation's witness now runs on the new model");
     tracer_show(tracer, tracer->title, run);
     tracer->step = step;
     free(values);

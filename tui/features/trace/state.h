@@ -80,8 +80,15 @@ void tracer_set_broken(tracer_t *tracer, term_t broken, size_t step);
 bool tracer_follow_goal(tracer_t *tracer);
 // Replays the run by name on the session's system, after the model has changed.
 void tracer_carry_over(tracer_t *tracer);
+// Brings the trace view to the top of its pane, without making a script print it.
+view_t *tracer_reveal(tracer_t *tracer);
 void tracer_drop(tracer_t *tracer);
 void tracer_go_to(tracer_t *tracer, long step);
+
+// Is the run of the main node that the source pane shows?
+bool tracer_fits_source(const tracer_t *tracer);
+// Moves the source pane there, if it fits and the span is not empty.
+void tracer_point_at(tracer_t *tracer, span_t span, uint32_t call);
 
 // Reads an expression about the run; on failure null, with a message.
 term_t tracer_parse(tracer_t *tracer, const char *text, bool condition);
@@ -99,6 +106,8 @@ value_t signal_value(tracer_t *tracer, const signal_t *signal, long step);
 bool signal_is_active(tracer_t *tracer, const signal_t *signal, size_t step);
 // Short or exact, as the user has chosen. The caller frees it.
 char *signal_text(tracer_t *tracer, const signal_t *signal, long step);
+// The name in its equation, or else in its declaration.
+span_t variable_place(const system_t *system, uint32_t variable);
 // The word's place, or NONE.
 uint32_t word_list_find(const word_list_t *words, const char *word);
 

@@ -1,4 +1,5 @@
 // The trace view: signals down, time across. Only the rows and steps in sight are ever computed.
+#include <math.h>
 #include <string.h>
 
 #include "tui/features/simulate/simulation.h"
@@ -101,11 +102,12 @@ typedef struct {
 } scale_t;
 
 static scale_t scale_over(tracer_t *tracer, const signal_t *signal, size_t first, size_t count) {
-    scale_t scale = {0, 0};
+    scale_t scale = {INFINITY, -INFINITY};
     for (size_t step = first; step < first + count; step++) {
+        if (!signal_is_active(tracer, signal, step))
+            continue;
         double value = value_to_double(signal_value(tracer, signal, (long)step));
-        scale.low = step == first || value < scale.low ? value : scale.low;
-        scale.high = step == first || value > scale.high ? value : scale.high;
+        scale = (scale_t){fmin(scale.low, value), fmax(scale.high, value)};
     }
     return scale;
 }
@@ -126,6 +128,10 @@ static void add_value(tracer_t *tracer, const signal_t *signal, line_t *line) {
     long step = (long)tracer->step;
     bool changed =
         step > 0 && signal_value(tracer, signal, step) != signal_value(tracer, signal, step - 1);
+    if (!signal_is_active(tracer, signal, tracer->step)) {
+        line_add(line, STYLE_INACTIVE, "off");
+        return;
+    }
     char *text = signal_text(tracer, signal, step);
     line_add_field(line, changed ? STYLE_CHANGED : STYLE_VALUE, text,
                    tracer->value_width - PLOT_STEPS - 1);
@@ -138,7 +144,10 @@ static void add_value(tracer_t *tracer, const signal_t *signal, line_t *line) {
         return;
     scale_t scale = scale_over(tracer, signal, first, count);
     for (size_t at = first; at < first + count; at++)
-        line_add(line, STYLE_PLOT, level(scale, signal_value(tracer, signal, (long)at)));
+        line_add(line, STYLE_PLOT,
+                 signal_is_active(tracer, signal, at)
+                     ? level(scale, signal_value(tracer, signal, (long)at))
+                     : " ");
 }
 
 // How one cell stands out: by a style, and by a mark for those who see no colours.
@@ -239,9 +248,19 @@ static void draw(view_t *view, size_t row, line_t *line) {
 }
 
 static void moved(view_t *view, size_t row) {
+    (void)row;
     tracer_t *tracer = tracer_of(view->session);
-    if (row < tracer->signals.count && tracer->simulation)
-        session_refresh(view->session);
+    if (!tracer->simulation)
+        return;
+    simulation_clear_obstacle(tracer->simulation);
+    session_refresh(view->session);
+}
+
+static bool sideways(view_t *view, int direction) {
+    tracer_t *tracer = tracer_of(view->session);
+    if (tracer_run(tracer))
+        tracer_go_to(tracer, (long)tracer->step + direction);
+    return true;
 }
 
 static void enter(view_t *view, size_t row) {
@@ -261,6 +280,8 @@ static void closed(view_t *view) {
     tracer_t *tracer = tracer_of(view->session);
     if (tracer->followed != NONE)
         tracer->dismissed = tracer->followed + 1;
+    view_close(view_find(view->session, &causes_view));
+    view_close(view_find(view->session, &simulator_view));
 }
 
 const view_class_t trace_view = {.name = "trace",
@@ -270,4 +291,5 @@ const view_class_t trace_view = {.name = "trace",
                                  .moved = moved,
                                  .enter = enter,
                                  .clicked = clicked,
-                                 .closed = closed};
+                                 .closed = closed,
+                                 .sideways = sideways};

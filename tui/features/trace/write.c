@@ -67,7 +67,8 @@ static void add_start(field_list_t *fields, run_t *run, trace_style_t style) {
     const system_t *system = run_system(run);
     const type_t boolean = {.sort = SORT_BOOL};
     // A test may cover a condition through a value that reaches no variable.
-    trace_t *start = run_tidy_start(run, style.expect ? TIDY_UNREAD : TIDY_INEFFECTIVE);
+    trace_t *start =
+        run_tidy_start(run, style.expect && !style.brief ? TIDY_UNREAD : TIDY_INEFFECTIVE);
     for (size_t i = 0; i < start->width; i++) {
         const variable_t *variable = &system->variables.items[i];
         value_t value = trace_row(start, -1)[i];
@@ -205,7 +206,7 @@ static void write_fields(FILE *stream, run_t *run, trace_style_t style, bool as_
     vec_reserve(&fields, 1);
     add_given(&fields, run);
     bool numbered = !fields.count && system_find_variable(run_system(run), "step") == NONE;
-    if (!as_json || style.expect)
+    if (!as_json)
         add_computed(&fields, run, style);
     add_start(&fields, run, style);
     if (as_json)
