@@ -78,13 +78,29 @@ static void resolve_cycles(report_t *report, system_t *system, bool allowed) {
     vec_free(&cycle);
 }
 
+// "buffer", or "buffer (n = 3)".
+static const char *system_name(arena_t *arena, const node_t *node, const size_case_t *sizes) {
+    text_t text = {0};
+    text_add(&text, "%.*s", NAME(node->label.name));
+    for (size_t i = 0; i < sizes->count; i++) {
+        char *value = value_text(sizes->items[i].value);
+        text_add(&text, "%s%s = %s%s", i ? ", " : " (", sizes->items[i].name, value,
+                 i + 1 == sizes->count ? ")" : "");
+        free(value);
+    }
+    const char *name = arena_text(arena, text.items, text.count);
+    vec_free(&text);
+    return name;
+}
+
 // `growth` is shared by all of a model's systems.
-static system_t *build_system(program_t *program, node_t *node, const load_options_t *options,
-                              uint64_t *growth) {
+static system_t *build_system(program_t *program, node_t *node, const size_case_t *sizes,
+                              const load_options_t *options, uint64_t *growth) {
     flattener_t f;
-    start(&f, program, arena_text(&program->arena, node->label.name.text, node->label.name.length),
-          PURPOSE_BUILD);
-    f.compositional = options->compositional;
+    start(&f, program, system_name(&program->arena, node, sizes), PURPOSE_BUILD);
+    // A contract is checked by one system, and so not for each size.
+    f.compositional = options->compositional && !sizes->count;
+    f.sizes = *sizes;
     f.growth = *growth;
     // What is sure to be too large is refused before any of it is built.
     if (options->compositional || f.growth + node->size <= LIMIT_GROWTH ||
@@ -127,10 +143,13 @@ static void build_roots(model_t *model, const load_options_t *options, uint64_t 
     for (size_t i = 0; i < roots.count; i++)
         bitset_add(listed, roots.items[i]->index);
     for (size_t i = 0; i < roots.count && *growth <= LIMIT_GROWTH; i++) {
-        system_t *system = build_system(program, roots.items[i], options, growth);
-        vec_push(&model->systems, system);
-        if (options->compositional)
+        size_case_t sizes = first_size_case(program, roots.items[i]);
+        do {
+            system_t *system = build_system(program, roots.items[i], &sizes, options, growth);
+            vec_push(&model->systems, system);
             add_abstracted(program, system, &roots, listed);
+        } while (next_size_case(&sizes) && !program->report.errors);
+        vec_free(&sizes);
     }
     free(listed);
     vec_free(&roots);

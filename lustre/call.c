@@ -139,7 +139,9 @@ static void pass_argument(flattener_t *f, instance_t *instance, uint32_t index, 
     listed.span = listed.name_span = input->label.span;
     define_variable(f, &assignment,
                     input->annotated ? add_equation_element(f, &listed, NONE) : NONE);
-    if (input->constant && stream_is_constant(assignment.value))
+    if (input->constant && !assignment.value.shape)
+        slot->stream = NO_STREAM;
+    else if (input->constant && (!input->annotated || stream_is_constant(assignment.value)))
         slot->stream.terms = assignment.value.terms;
 }
 
@@ -152,11 +154,10 @@ static void declare_inputs(flattener_t *f, instance_t *instance, const expr_t *c
         for (uint32_t i = 0; i < node->inputs; i++) {
             if (declaration_of(node, i)->constant != constant)
                 continue;
-            scope_declare(f, instance->scope, i, instance->call);
+            (constant && !call ? declare_open_constant : scope_declare)(f, instance->scope, i,
+                                                                        instance->call);
             if (call)
                 pass_argument(f, instance, i, stream_member(args, i), argument_span(call, node, i));
-            else if (constant)
-                keep_constant(f, instance->scope->slots[i].stream);
         }
     }
 }

@@ -192,6 +192,8 @@ static term_t evaluate_mode(flattener_t *f, const statement_t *mode, agreement_t
     if (!call->modes.count)
         call->first_mode = mode->keyword;
     vec_push(&call->modes, required);
+    if (call->is_main)
+        add_witness(f, "mode", "reachable", required, mode->keyword);
     guard_push(f, required, true);
     term_t term = term_implies(f->terms, required,
                                evaluate_mode_lines(f, mode, STATEMENT_ENSURE, call->abstracted));

@@ -205,7 +205,7 @@ static char *assemble(exporter_t *e) {
     bool inputs = e->inputs.count, outputs = e->outputs.count, locals = e->locals.count;
     char *text =
         xformat("%snode %s(%s%s%s) returns (%s%s%s);\n%s%s%slet\n%stel;\n", e->types.items,
-                strpbrk(e->system->name, ".[") ? "main" : e->system->name, inputs ? "\n" : "",
+                strpbrk(e->system->name, ".[ ") ? "main" : e->system->name, inputs ? "\n" : "",
                 e->inputs.items, inputs ? "\n" : "", outputs ? "\n" : "", e->outputs.items,
                 outputs ? "\n" : "", locals ? "var\n" : "", e->locals.items, locals ? ";\n" : "",
                 e->body.items);

@@ -3,7 +3,7 @@
 #ifndef LUSTRE_FLATTEN_H
 #define LUSTRE_FLATTEN_H
 
-#include "lustre/syntax.h"
+#include "lustre/sizes.h"
 
 // The value of an expression: a term for each scalar. A null shape stands for an error that has
 // been reported, and passes through everything in silence.
@@ -97,10 +97,12 @@ typedef struct {
     report_t *report;
     purpose_t purpose;
     bool compositional;
+    size_case_t sizes;      // the values that this system gives to constants without one
+    term_list_t open_sizes; // the array sizes that did not fold
     system_t *system;
     terms_t *terms;
     arena_t scratch;
-    arena_t *shapes; // outlives the flattener, but for PURPOSE_PROMPT
+    arena_t *shapes; // `scratch`, unless they must outlive the flattener
     aggregates_t aggregates;
     scope_t globals;
     timing_t base;
@@ -182,6 +184,8 @@ stream_t read_name(flattener_t *f, const expr_t *expr);
 // Free variables in no element, named `stem~number`.
 stream_t fresh_variables(flattener_t *f, const char *stem, const shape_t *shape, span_t span);
 void keep_constant(flattener_t *f, stream_t variables);
+// Declares a constant without a value, which may have one in this system.
+void declare_open_constant(flattener_t *f, scope_t *scope, uint32_t index, uint32_t call);
 // Appends `~1`, `~2`, ... to the flattener's `name` until `names` lacks it.
 const char *unique_name(flattener_t *f, const name_map_t *names);
 
@@ -281,6 +285,9 @@ uint32_t next_site(const flattener_t *f);
 // Adds a goal of the place's call that must hold at the ticks of the place's clock. Its name is
 // the title after the prefix of the place's scope.
 void add_goal(flattener_t *f, goal_t goal, name_t title);
+// Asks that the condition can come true, in a goal named `owner~suffix`.
+void add_witness(flattener_t *f, const char *kind, const char *suffix, term_t condition,
+                 span_t span);
 // An obligation under the guards of the place.
 void add_obligation(flattener_t *f, const char *kind, term_t claim, span_t span);
 void flatten_property(flattener_t *f, const statement_t *statement);

@@ -17,6 +17,22 @@ void add_goal(flattener_t *f, goal_t goal, name_t title) {
     vec_push(&f->system->goals, goal);
 }
 
+static void add_owned_goal(flattener_t *f, goal_t goal, const char *suffix) {
+    char *title = xformat("%.*s~%s", NAME(f->place.owner), suffix);
+    goal.site = NONE;
+    add_goal(f, goal, (name_t){title, (uint32_t)strlen(title)});
+    free(title);
+}
+
+void add_witness(flattener_t *f, const char *kind, const char *suffix, term_t condition,
+                 span_t span) {
+    add_owned_goal(
+        f,
+        (goal_t){
+            .kind = kind, .term = term_not(f->terms, condition), .witness = true, .span = span},
+        suffix);
+}
+
 void add_obligation(flattener_t *f, const char *kind, term_t claim, span_t span) {
     if (f->purpose != PURPOSE_BUILD || !f->place.instance || f->place.constant ||
         term_is_true(claim) || guard_is_dead(f))
@@ -37,10 +53,7 @@ void add_obligation(flattener_t *f, const char *kind, term_t claim, span_t span)
         return;
     }
     size_t index = f->system->goals.count;
-    char *title = xformat("%.*s~%s", NAME(f->place.owner), kind);
-    add_goal(f, (goal_t){.kind = kind, .term = claim, .site = NONE, .span = span},
-             (name_t){title, (uint32_t)strlen(title)});
-    free(title);
+    add_owned_goal(f, (goal_t){.kind = kind, .term = claim, .span = span}, kind);
     if (f->place.bound && index < f->system->goals.count)
         map_put(&f->goal_places, place, index + 1);
 }
@@ -122,15 +135,9 @@ void flatten_property(flattener_t *f, const statement_t *statement) {
     }
     settle_bare_pres(f, stream_of(f, &shape_bool, goal.term));
     add_goal(f, goal, title);
-    if (!premise)
-        return;
     // The property says nothing unless its premise can come true.
-    char *name = xformat("%.*s~provided", NAME(title));
-    goal.witness = true;
-    goal.term = term_not(f->terms, premise);
-    goal.site = NONE;
-    add_goal(f, goal, (name_t){name, (uint32_t)strlen(name)});
-    free(name);
+    if (premise)
+        add_witness(f, "property", "provided", premise, statement->span);
 }
 
 static bool is_obligation(const goal_t *goal) {

@@ -12,6 +12,7 @@ enum {
     LIMIT_CALL_DEPTH = 500, // also of includes
     LIMIT_SCALARS = 100000, // in one array or record, and cases of one quantifier
     LIMIT_GROWTH = 5000000, // scalar expressions after inlining
+    LIMIT_SIZE_CASES = 32,  // values of the constants that size arrays
     LIMIT_WORD_BITS = 1024,
     LIMIT_NUMBER_BITS = 1 << 16, // of a constant
     LIMIT_ERRORS = 50,

@@ -41,14 +41,6 @@ typedef struct {
     type_t *range;
 } search_t;
 
-static void tighten(const search_t *search, value_t bound) {
-    bool *has = search->upper ? &search->range->has_high : &search->range->has_low;
-    value_t *old = search->upper ? &search->range->high : &search->range->low;
-    if (!*has || (value_compare(bound, *old) < 0) == search->upper)
-        *old = bound;
-    *has = true;
-}
-
 static void search_guard(const search_t *search, const binder_t *binder, int depth);
 
 // The variable is at most (or at least) `other`.
@@ -61,7 +53,10 @@ static void use_bound(const search_t *search, const expr_t *other, bool strict, 
     stream_t bound = evaluate(search->f, other);
     if (stream_is_constant(bound) && bound.shape->type.sort == SORT_INT &&
         shape_is_scalar(bound.shape))
-        tighten(search, value_add(bound.terms[0]->payload, !strict ? 0 : search->upper ? -1 : 1));
+        type_narrow(search->range, search->upper,
+                    value_add(bound.terms[0]->payload, !strict         ? 0
+                                                       : search->upper ? -1
+                                                                       : 1));
 }
 
 // Looks through what must be true (`holds`), or false, for the body to matter.
@@ -93,16 +88,6 @@ static void search_fact(const search_t *search, const expr_t *fact, bool holds,
 static void search_guard(const search_t *search, const binder_t *binder, int depth) {
     search_fact(search, search->quantifier->expr->args[0], !search->quantifier->universal, binder,
                 depth);
-}
-
-// How many values the range has, up to one past the limit.
-static uint32_t count_cases(const type_t *range) {
-    if (!range->has_low || !range->has_high)
-        return LIMIT_SCALARS + 1;
-    value_t count = value_add(value_subtract(range->high, range->low), 1);
-    return value_sign(count) <= 0                    ? 0
-           : value_compare(count, LIMIT_SCALARS) > 0 ? LIMIT_SCALARS + 1
-                                                     : (uint32_t)count;
 }
 
 static type_t find_range(flattener_t *f, const quantifier_t *quantifier, const binder_t *binder,
@@ -156,7 +141,7 @@ static stream_t bind_from(flattener_t *f, const quantifier_t *quantifier, const 
     if (!shape)
         return NO_STREAM;
     type_t range = find_range(f, quantifier, binder, shape);
-    uint32_t cases = count_cases(&range);
+    uint32_t cases = type_count(&range, LIMIT_SCALARS);
     if (quantifier->refutable && cases > (f->place.assuming ? LIMIT_SCALARS : MANY_CASES))
         return bind_witness(f, quantifier, binder, shape);
     if (cases > LIMIT_SCALARS)

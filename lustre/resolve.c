@@ -1,6 +1,7 @@
 // From types as written to shapes.
 #include "lustre/flatten.h"
 
+// What `types_begun` holds for a type that has no shape yet.
 enum { TYPE_BEGUN = 1, TYPE_FAILED };
 
 stream_t evaluate_constant(flattener_t *f, const expr_t *expr) {
@@ -18,8 +19,10 @@ bool evaluate_integer(flattener_t *f, const expr_t *expr, const char *what, valu
         return true;
     }
     if (number.shape) {
-        char *feature =
-            xformat("%s that depends on a constant without a value; give the constant one", what);
+        vec_push(&f->open_sizes, number.terms[0]);
+        char *feature = xformat("%s that depends on a constant without a value; give the constant "
+                                "a value, or bounds that leave at most %d",
+                                what, LIMIT_SIZE_CASES);
         unsupported(f, expr->span, feature);
         free(feature);
     }
@@ -88,8 +91,12 @@ const shape_t *resolve_type_name(flattener_t *f, name_t name, span_t span) {
         return fail(f, span, "unknown type '%.*s'", NAME(name)).shape;
     declaration_t *declaration = &f->program->types.declarations.items[index];
     uint64_t state = map_get(&f->types_begun, index);
+    if (state == TYPE_FAILED && f->place.instance)
+        f->place.instance->node->needs_caller = true;
     if (declaration->shape || state == TYPE_FAILED)
         return declaration->shape;
+    if (state > TYPE_FAILED)
+        return (const shape_t *)(uintptr_t)state;
     if (state == TYPE_BEGUN)
         return fail(f, span, "'%.*s' is defined in terms of itself", NAME(name)).shape;
     map_put(&f->types_begun, index, TYPE_BEGUN);
@@ -97,8 +104,8 @@ const shape_t *resolve_type_name(flattener_t *f, name_t name, span_t span) {
     f->place = (place_t){outer.instance, &f->globals, .timing = &f->base};
     const shape_t *shape = resolve_type(f, declaration->type);
     f->place = outer;
-    map_put(&f->types_begun, index, shape ? 0 : TYPE_FAILED);
-    if (f->purpose != PURPOSE_PROMPT)
+    map_put(&f->types_begun, index, shape ? (uintptr_t)shape : TYPE_FAILED);
+    if (f->purpose == PURPOSE_CHECK)
         declaration->shape = shape;
     return shape;
 }

@@ -99,6 +99,21 @@ void scope_declare(flattener_t *f, scope_t *scope, uint32_t index, uint32_t call
         shape);
 }
 
+void declare_open_constant(flattener_t *f, scope_t *scope, uint32_t index, uint32_t call) {
+    span_t span = scope->table->declarations.items[index].label.span;
+    slot_t *slot = &scope->slots[index];
+    scope_declare(f, scope, index, call);
+    for (size_t i = 0; slot->stream.shape && i < f->sizes.count; i++) {
+        const size_parameter_t *size = &f->sizes.items[i];
+        if (size->span.file != span.file || size->span.start != span.start)
+            continue;
+        slot->stream.terms = stream_number(f, size->value).terms;
+        f->system->variables.items[slot->variable].definition = slot->stream.terms[0];
+        return;
+    }
+    keep_constant(f, slot->stream);
+}
+
 static stream_t read_flattened(flattener_t *f, name_t name) {
     uint32_t index = name_map_get(&f->system->variable_names, name.text, name.length);
     if (index != NONE)
@@ -119,8 +134,7 @@ static stream_t free_constant(flattener_t *f, scope_t *scope, uint32_t index) {
                            : fail(f, label.span, "the free constant '%.*s' is not used in '%s'",
                                   NAME(label.name), f->system->name);
     }
-    scope_declare(f, scope, index, 0);
-    keep_constant(f, scope->slots[index].stream);
+    declare_open_constant(f, scope, index, 0);
     return scope->slots[index].stream;
 }
 

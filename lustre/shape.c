@@ -24,6 +24,23 @@ void text_add(text_t *text, const char *format, ...) {
     }
 }
 
+void type_narrow(type_t *type, bool upper, value_t bound) {
+    bool *has = upper ? &type->has_high : &type->has_low;
+    value_t *old = upper ? &type->high : &type->low;
+    if (!*has || (value_compare(bound, *old) < 0) == upper)
+        *old = bound;
+    *has = true;
+}
+
+uint32_t type_count(const type_t *type, uint32_t limit) {
+    if (!type->has_low || !type->has_high)
+        return limit + 1;
+    value_t count = value_add(value_subtract(type->high, type->low), 1);
+    return value_sign(count) <= 0            ? 0
+           : value_compare(count, limit) > 0 ? limit + 1
+                                             : (uint32_t)count;
+}
+
 value_t power_of_two(uint32_t exponent) {
     mpq_t number;
     mpq_init(number);

@@ -82,6 +82,10 @@ __attribute__((format(printf, 2, 3))) void text_add(text_t *text, const char *fo
 const shape_t *shape_scalar(const shape_t *shape, uint32_t index, text_t *path);
 const char *shape_text(arena_t *arena, const shape_t *shape);
 
+// Lowers the upper bound of an integer type, or raises the lower one.
+void type_narrow(type_t *type, bool upper, value_t bound);
+// How many values an integer type has, up to one more than `limit`.
+uint32_t type_count(const type_t *type, uint32_t limit);
 value_t power_of_two(uint32_t exponent);
 // The width of a machine integer's type, or 0 for any other type.
 uint32_t type_bits(const type_t *type);

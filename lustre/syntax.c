@@ -42,6 +42,11 @@ static void table_free(table_t *table) {
     name_map_free(&table->names);
 }
 
+void aggregates_free(aggregates_t *aggregates) {
+    name_map_free(&aggregates->names);
+    vec_free(&aggregates->list);
+}
+
 void program_free(program_t *program) {
     for (size_t i = 0; i < program->nodes.count; i++) {
         node_t *node = program->nodes.items[i];
@@ -50,10 +55,8 @@ void program_free(program_t *program) {
         table_free(&node->modes);
         vec_free(&node->callees);
     }
-    for (size_t i = 0; i < program->aggregates.count; i++) {
-        name_map_free(&program->aggregates.items[i].names);
-        vec_free(&program->aggregates.items[i].list);
-    }
+    for (size_t i = 0; i < program->aggregates.count; i++)
+        aggregates_free(&program->aggregates.items[i]);
     table_free(&program->constants);
     table_free(&program->types);
     vec_free(&program->nodes);

@@ -227,6 +227,7 @@ name_t name_shorten(name_t name);
 uint32_t table_find_start(const table_t *table, name_t *name);
 // Null if there is none.
 node_t *program_find_node(const program_t *program, name_t name, bool contract);
+void aggregates_free(aggregates_t *aggregates);
 void program_free(program_t *program);
 
 #endif

@@ -136,19 +136,25 @@ static stream_t hold_result(flattener_t *f, stream_t value, term_t clock, stream
     return held;
 }
 
+static stream_t call_on_clock(flattener_t *f, const expr_t *call, term_t clock, term_t reset) {
+    uint32_t site = site_open(f, SITE_CALL, call->span);
+    stream_t value = evaluate_call(f, call, timing_within(f, f->place.timing, clock, reset));
+    site_close(f, site, value);
+    return value;
+}
+
 stream_t evaluate_clocked(flattener_t *f, const expr_t *expr) {
     const expr_t *call = expr->args[0], *given = expr->args[3];
     term_t clock = expr->args[1] ? evaluate_condition(f, expr->args[1], USE_UNKNOWN) : NULL;
     term_t reset = expr->args[2] ? evaluate_condition(f, expr->args[2], USE_UNKNOWN) : NULL;
-    uint32_t site = site_open(f, SITE_CALL, call->span);
-    stream_t value = evaluate_call(f, call, timing_within(f, f->place.timing, clock, reset));
-    site_close(f, site, value);
+    stream_t value = call_on_clock(f, call, clock, reset);
     stream_t defaults = given ? evaluate_group(f, given) : NO_STREAM;
     if (given && !stream_expect(f, defaults, value.shape, given->span).shape)
         return NO_STREAM;
     return clock && value.shape ? hold_result(f, value, clock, defaults, call) : value;
 }
 
+// A branch that is a call runs only where it is taken.
 stream_t evaluate_merge(flattener_t *f, const expr_t *expr) {
     stream_t clock = evaluate(f, expr->args[0]), result = NO_STREAM;
     if (!clock.shape)
@@ -169,8 +175,10 @@ stream_t evaluate_merge(flattener_t *f, const expr_t *expr) {
         seen[key.terms[0]->payload] = true;
         term_t taken = stream_equal(f, clock, key);
         guard_push(f, taken, true);
-        stream_t value = i == 1 ? evaluate(f, branch) : evaluate_as(f, branch, result.shape);
+        stream_t value =
+            branch->kind == EXPR_CALL ? call_on_clock(f, branch, taken, NULL) : evaluate(f, branch);
         f->guards.count--;
+        value = i == 1 ? value : stream_expect(f, value, result.shape, branch->span);
         result = i == 1 ? value : stream_choose(f, taken, value, result);
     }
     return result;
