@@ -214,10 +214,15 @@ static void build_banner(view_t *view) {
         line_add(line, STYLE_KEY, "Space");
     } else if (next_is(player, CUE_EXPECT)) {
         add_task(line, next_cue(player));
-        add_hint(line, "tour-next", "does it for you");
     } else {
         line_add(line, STYLE_DIM, "One moment");
     }
+    if (jobs_activity()) {
+        line_add(line, STYLE_DIM, "   the solver is still at work");
+        return;
+    }
+    if (next_is(player, CUE_EXPECT))
+        add_hint(line, "tour-next", "does it for you");
     add_hint(line, "tour-again", "restarts the lesson");
 }
 
