@@ -11,7 +11,7 @@ from xml.sax.saxutils import escape
 from tests.support.program import DEMOS, GLOSS
 from tests.support.terminal import Look, Terminal
 
-COLUMNS, ROWS = 110, 26
+COLUMNS, ROWS = 100, 28
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 9, 19, 12
 PAPER, INK = "#16181d", "#d4d7dd"
 BASIC = ("#16181d #e06c75 #7ec27a #e5c07b #61afef #c678dd #56b6c2 #d4d7dd "
@@ -88,7 +88,7 @@ def main() -> None:
             terminal.wait("2 cores", "falsified")
             terminal.command("element front")
             terminal.press("w")
-            terminal.wait("stand in")
+            terminal.wait("stand in", "fails at step")
             svg.write_text(draw(terminal.cells()))
             plain.write_text(terminal.text())
         finally:
