@@ -2,7 +2,7 @@
 
 import re
 
-from tests.support.models import BOTH, BRAKES, CALLS
+from tests.support.models import BOTH, BRAKES, CALLS, ENDLESS
 from tests.support.program import ROOT, ProgramTest
 
 
@@ -53,6 +53,11 @@ class Scripts(ProgramTest):
         self.assertEqual(rows[0], "== Uses of rear")
         self.assertTrue(all("rear" in row for row in rows[1:]))
         self.assertIn("10", [row.split()[0] for row in rows])
+
+    def test_commands_run_though_a_goal_stays_open(self):
+        model = self.write("m.lus", ENDLESS)
+        run = self.gloss("script", model, "-", "--timeout", "1", stdin="print properties", status=3)
+        self.assertIn("? endless unknown", run.stdout)
 
     def test_ascii_locale(self):
         model = self.write("m.lus", BRAKES)

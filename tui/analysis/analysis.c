@@ -274,7 +274,8 @@ static void ended(void *context, job_end_t end, const char *reason) {
 }
 
 void analysis_start(analysis_t *analysis, double deadline) {
-    static const job_class_t worker = {"proving", worker_run, .receive = receive, .ended = ended};
+    static const job_class_t worker = {"proving", worker_run, .receive = receive, .ended = ended,
+                                       .background = true};
     analysis->started = clock_seconds();
     job_start(&analysis->job, &worker, analysis, deadline);
 }

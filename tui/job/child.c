@@ -14,6 +14,8 @@
 // Z3 recurses over deep terms. Only the pages that are touched cost memory.
 enum { MAIN_STACK = 1 << 30, THREAD_STACK = 1 << 27, QUEUE_LIMIT = 1 << 16 };
 
+enum { NICENESS = 2, BACKGROUND_NICENESS = 7 };
+
 static void post(job_t *job, frame_t frame, packet_t *packet, bool urgent) {
     pthread_mutex_lock(&job->lock);
     frame_put(&job->outgoing, frame, packet);
@@ -101,8 +103,10 @@ _Noreturn void child_main(job_t *job, pid_t parent, job_limits_t limits) {
         _exit(EXIT_FAILURE);
     leave_terminal();
     widen_stacks();
-    if (limits.niceness)
-        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + limits.niceness);
+    if (limits.polite)
+        setpriority(PRIO_PROCESS, 0,
+                    getpriority(PRIO_PROCESS, 0) +
+                        (job->kind->background ? BACKGROUND_NICENESS : NICENESS));
     smt_limit_memory(limits.megabytes);
     pthread_mutex_init(&job->lock, NULL);
 

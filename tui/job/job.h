@@ -30,6 +30,8 @@ typedef struct {
     // The last call, with the slot already null. `reason` says why it died or was
     // stopped ("out of time"), and is null if its stop was not yet due when it finished.
     void (*ended)(void *context, job_end_t end, const char *reason);
+
+    bool background; // on the screen it yields the processor to the jobs that the user waits for
 } job_class_t;
 
 // ---- In the parent
@@ -50,8 +52,8 @@ void job_set_owner(job_t *job, const void *owner);
 
 // For all jobs started from now on. All zeroes is the default.
 typedef struct {
-    size_t megabytes; // for Z3; 0 for half of the machine's memory
-    int niceness;
+    size_t megabytes;                  // for Z3; 0 for half of the machine's memory
+    bool polite;                       // they yield the processor to the screen
     void (*mourn)(const char *reason); // told of the death of a job that has no `ended`
 } job_limits_t;
 

@@ -17,8 +17,7 @@
 // Seconds: between ticks, between frames that only bring news, between frames that only move the
 // clock, and between the clicks of a double click.
 static const double TICK = 0.05, NEWS_FRAME = 0.03, CLOCK_FRAME = 0.25, DOUBLE_CLICK = 0.4;
-// Solvers yield the processor to the screen.
-enum { JOB_NICENESS = 5, WHEEL_ROWS = 3 };
+enum { WHEEL_ROWS = 3 };
 
 static struct {
     config_t config;
@@ -151,7 +150,7 @@ static void mourn(const char *reason) {
 }
 
 status_t screen_run(const options_t *options, bool (*start)(session_t *session)) {
-    jobs_limit((job_limits_t){(size_t)option_number(options, "memory", 0), JOB_NICENESS, mourn});
+    jobs_limit((job_limits_t){(size_t)option_number(options, "memory", 0), true, mourn});
     page_t problems = {0};
     screen.config = config_load(options, key_bind, &problems);
     session_t *session = session_begin(options, false, start);

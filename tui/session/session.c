@@ -263,7 +263,10 @@ static void switch_to(session_t *session, model_t *model, analysis_t *analysis) 
     session->news = 0;
     carry_selection(session);
     prefer_selection(session);
-    analysis_start(analysis, deadline_of(session));
+    // In a script, a goal that stays unknown must leave time for the commands that ask about it.
+    double deadline = deadline_of(session);
+    analysis_start(analysis,
+                   session->scripted && deadline > 0 ? (clock_seconds() + deadline) / 2 : deadline);
     session_notify(session, changes);
     retire(oldest, session->previous);
 }
