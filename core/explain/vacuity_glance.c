@@ -148,9 +148,10 @@ static bool seen_cheaply(glance_t *glance, const prover_t *prover, term_t trigge
 }
 
 // Tries the goal's own proof, which is often a proof of just this, and then the engines.
-static bool prove_never(const prover_t *prover, term_t never, const proof_t *hint, double budget,
-                        proof_t *proof) {
+static bool prove_never(const prover_t *prover, term_t never, term_t goal, const proof_t *hint,
+                        double budget, proof_t *proof) {
     *proof = proof_clone(hint);
+    vec_push(&proof->lemmas, (lemma_t){goal, "property"});
     if (proof_check(prover->smt, prover->system, NULL, never, proof, NULL, prover->stop) ==
         ANSWER_UNSAT)
         return true;
@@ -178,7 +179,8 @@ static void glance_at_antecedents(glance_t *glance, const prover_t *prover, uint
         deadline = deadline > 0 ? deadline : clock_seconds() + budget;
         term_t never = term_not(glance->system->terms, part->demanded);
         proof_t proof;
-        if (prove_never(prover, never, hint, deadline - clock_seconds(), &proof))
+        if (prove_never(prover, never, glance->system->goals.items[goal].term, hint,
+                        deadline - clock_seconds(), &proof))
             vec_push(findings,
                      (finding_t){FINDING_ANTECEDENT, goal, part->antecedent,
                                  .conflict = conflict_of(prover, never, &proof, SHALLOW_SECONDS)});

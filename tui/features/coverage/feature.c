@@ -66,12 +66,7 @@ static status_t run_coverage(const options_t *options) {
 
 // ---- In a session
 
-static bool show_coverage(session_t *session, const char *argument) {
-    (void)argument;
-    coverage_state(session);
-    view_focus(session, &coverage_view);
-    return true;
-}
+SIMPLE_COMMAND(show_coverage, coverage_state(session) && view_focus(session, &coverage_view))
 
 static bool show_matrix(session_t *session, const char *argument) {
     coverage_state(session)->transposed = strcmp(argument, "properties") == 0;

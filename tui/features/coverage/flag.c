@@ -8,7 +8,7 @@
 #include "tui/features/coverage/findings.h"
 
 // The deeper queries get this share of the time spent so far, and at least these seconds.
-static const double SHARE = 0.03, SHELL_SECONDS = 0.002, SCREEN_SECONDS = 0.1;
+static const double SHARE = 0.03, SHELL_SECONDS = 0.01, SCREEN_SECONDS = 0.1;
 
 // By subject. A worker has a process to itself.
 static VEC(glance_t *) glances;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tui/feature.h"
+#include "tui/features/tests/measure.h"
 #include "tui/features/trace/number.h"
 #include "tui/features/trace/trace_file.h"
 
@@ -260,10 +261,13 @@ static status_t run_batch(batch_t *batch) {
     status = status_worst(status, write_run(batch, output));
     if (output && strcmp(output, "-") == 0)
         return status;
-    if (option_given(options, "json"))
-        shell_print_json(json_of_batch(batch));
-    else
+    json_t *json = option_given(options, "json") ? json_of_batch(batch) : NULL;
+    if (!json)
         print_text(batch);
+    status = status_worst(status, tests_measure(options, batch->model, batch->files.items,
+                                                batch->paths.items, batch->files.count, json));
+    if (json)
+        shell_print_json(json);
     return status;
 }
 

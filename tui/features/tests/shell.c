@@ -92,16 +92,16 @@ status_t tests_run(const options_t *options) {
     return status;
 }
 
-status_t tests_measure(const options_t *options, const model_t *model, run_t *const *runs,
-                       const char *const *names, size_t count, json_t *json) {
+status_t tests_measure(const options_t *options, const model_t *model, const trace_file_t *files,
+                       char *const *names, size_t count, json_t *json) {
     if (!option_given(options, "criterion") && !option_given(options, "goal"))
         return STATUS_OK;
     campaign_list_t campaigns = {0};
     for (size_t i = 0; i < model->systems.count; i++) {
         campaign_t campaign = {model, model->systems.items[i], options, .measures = true};
         for (size_t j = 0; j < count; j++)
-            if (run_system(runs[j]) == campaign.system) {
-                vec_push(&campaign.tests, run_clone(runs[j]));
+            if (files[j].run && run_system(files[j].run) == campaign.system) {
+                vec_push(&campaign.tests, run_clone(files[j].run));
                 vec_push(&campaign.names, xstrdup(names[j]));
             }
         vec_push(&campaigns, campaign);
