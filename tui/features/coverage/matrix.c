@@ -222,7 +222,8 @@ void matrix_add_needs(const matrix_t *matrix, size_t index, line_t *line) {
         const bitset_t *set = wanted == CLASS_MUST ? explanation->must : explanation->may;
         if (!bitset_count(set))
             continue;
-        line_format(line, class_style(wanted), " %s ", class_name(wanted));
+        line_format(line, class_style(wanted), "%s %s ",
+                    wanted == CLASS_MAY && column->must ? " " : "", class_name(wanted));
         line_add_elements(line, STYLE_PLAIN, matrix->system, set);
     }
     if (!column->may)
