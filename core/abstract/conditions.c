@@ -3,7 +3,8 @@
 // of its edge's cases. Otherwise it is the guards that all of those agree on.
 #include "core/abstract/explore.h"
 
-enum { MAX_GUARDS = 32, MAX_CASES = 96 };
+// Cases are counted only over a few guards, as over more they are seldom few.
+enum { MAX_GUARDS = 32, FEW_GUARDS = 12, MAX_CASES = 64 };
 
 typedef struct {
     explorer_t *explorer;
@@ -175,7 +176,7 @@ bool explorer_conditions(explorer_t *explorer, uint32_t state, const stop_t *sto
     labeller_t labeller = {explorer, explorer->guards, explorer->guard_names[step],
                            &explorer->names[step]};
     bitset_list_t all = {0};
-    answer_t more = valuations_list(question, &labeller.names, MAX_CASES, &all);
+    answer_t more = labeller.names.count <= FEW_GUARDS ? valuations_list(question, &labeller.names, MAX_CASES, &all) : ANSWER_SAT;
     const index_list_t *successors = &explorer->graph.states.items[state].successors;
     bool told = more != ANSWER_UNKNOWN;
     for (size_t i = 0; told && i < successors->count; i++) {

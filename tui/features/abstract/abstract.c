@@ -35,12 +35,12 @@ static void print_survey(const survey_t *survey) {
     survey_predicates_page(survey, &page);
     if (survey_has_proposals(survey))
         page_format(&page, STYLE_DIM, "Add these with --predicate, or let --refinements N do it.");
-    if (survey_graph(survey)->states.count && survey_is_small(survey)) {
+    if (survey_graph(survey)->states.count && graph_is_small(survey_graph(survey))) {
         page_format(&page, STYLE_HEADING, "States");
         survey_draw(survey, &page);
     }
     survey_heading(survey, &page);
-    if (!survey_is_small(survey))
+    if (!graph_is_small(survey_graph(survey)))
         page_format(&page, STYLE_DIM,
                     "Too large to draw here: try --minimise, --dot or the screen.");
     inquiry_report(&survey->inquiry, &page);
@@ -108,7 +108,7 @@ static const option_t options[] = {
     {"minimise", NULL, "abstract screen", "Merge the states that are bisimilar"},
     {"observe", "EXPR", "abstract",
      "Minimise keeping this predicate, not the properties' atoms; repeatable"},
-    {"conditions", NULL, "abstract", "Find the edges' conditions even past 100 states"},
+    {"conditions", NULL, "abstract", "Find the edges' conditions even in a large graph"},
     {"max-states", "N", "abstract screen", "Stop at this many abstract states (2000)"},
     {"aut", "OUT", "abstract", "Write the graph in Aldebaran format"},
     {"dot", "OUT", "abstract", "Write the graph for Graphviz"},

@@ -83,6 +83,13 @@ static bool switch_monomials(session_t *session, const char *argument) {
     return rebuild(session);
 }
 
+static bool switch_invariants(session_t *session, const char *argument) {
+    (void)argument;
+    survey_t *survey = current_survey(session);
+    survey->inquiry.generates = !survey->inquiry.generates;
+    return rebuild(session);
+}
+
 // Null, with a message, until there is a graph.
 static survey_t *built_survey(session_t *session) {
     survey_t *survey = &browser_of(session)->survey;
@@ -270,7 +277,8 @@ const command_t abstract_commands[] = {
      .run = start_afresh, .views = BOTH_VIEWS},
     {"monomials", NULL, "M", "Switch between exact successors and monomials",
      .run = switch_monomials, .views = BOTH_VIEWS},
-    {"graph-trace", NULL, "t", "Show the counterexample that the graph led to",
+    {"graph-invariants", NULL, "i", "Build the graph without the generated invariants, or with them again", .run = switch_invariants, .views = BOTH_VIEWS},
+{"graph-trace", NULL, "t", "Show the counterexample that the graph led to",
      .run = show_counterexample, .views = BOTH_VIEWS},
     {"graph-lemma", NULL, "L", "Offer the reachable abstract states to the engines as a lemma",
      .run = offer_lemma, .views = BOTH_VIEWS},

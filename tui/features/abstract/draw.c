@@ -16,8 +16,7 @@ typedef struct {
     size_t lanes;
 } drawing_t;
 
-bool survey_is_small(const survey_t *survey) {
-    const graph_t *graph = survey_graph(survey);
+bool graph_is_small(const graph_t *graph) {
     return graph->states.count <= DRAWN_STATES && graph_edge_count(graph) <= DRAWN_EDGES;
 }
 

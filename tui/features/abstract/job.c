@@ -3,6 +3,9 @@
 
 typedef enum { NEWS_GRAPH, NEWS_CONDITIONS } news_t;
 
+// Up to this many edges times terms of the model, the edges' conditions are found unasked.
+enum { CHEAP_LABELLING = 50000 };
+
 static void put_indices(packet_t *packet, const index_list_t *indices) {
     packet_put(packet, indices->count);
     for (size_t i = 0; i < indices->count; i++)
@@ -147,7 +150,8 @@ static void build_graph(job_t *job, void *context) {
     send_graph(job, survey);
 
     const graph_t *graph = &survey->abstraction->explorer->graph;
-    for (uint32_t i = 0; graph->states.count <= survey->labelled && i < graph->explored; i++)
+    bool labelled = survey->labelled || graph_is_small(graph) || graph_edge_count(graph) * task->slice.terms.count <= CHEAP_LABELLING;
+ for (uint32_t i = 0; labelled && i < graph->explored; i++)
         send_conditions(job, survey, i, &stop);
     survey->prover.stop = task->stop.parent = survey->abstraction->explorer->question.stop = NULL;
 }

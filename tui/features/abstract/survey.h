@@ -10,7 +10,7 @@ typedef struct {
     abstraction_setup_t setup;
     predicate_list_t predicates; // given at the start; those of refinement join them
     bool minimised;              // which of the two graphs is shown
-    size_t labelled;             // a graph of so many states comes with the conditions on its edges
+    bool labelled; // it comes with the conditions on its edges, however long that takes
 
     // From the job.
     abstraction_status_t status; // ABSTRACTION_WORKING also where it was stopped
@@ -74,7 +74,7 @@ void survey_neighbourhood(const survey_t *survey, uint32_t state, page_t *page);
 
 // ---- draw.c
 
-bool survey_is_small(const survey_t *survey);
+bool graph_is_small(const graph_t *graph);
 // Each state with its edges, and lines that lead from these to their targets.
 void survey_draw(const survey_t *survey, page_t *page);
 

@@ -40,9 +40,9 @@ static void build_graph_view(view_t *view) {
     survey_predicates_page(survey, rows);
     page_format(rows, STYLE_HEADING, "States");
     size_t first_state = rows->count;
-    if (survey_is_small(survey))
+    if (graph_is_small(survey_graph(survey)))
         survey_draw(survey, rows);
-    view->count = rows->count + (survey_is_small(survey) ? 0 : survey_graph(survey)->states.count);
+    view->count = rows->count + (graph_is_small(survey_graph(survey)) ? 0 : survey_graph(survey)->states.count);
     if (browser->fresh)
         view_select(view, first_state);
     browser->fresh = false;

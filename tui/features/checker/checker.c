@@ -63,6 +63,7 @@ static status_t run_checker(const options_t *options) {
 typedef struct {
     rounds_t rounds;
     size_t shown; // rounds that the view has had
+ bool switched; // the user wants the opposite of what --no-invariants says
 } state_t;
 
 static state_t *state_of(session_t *session) {
@@ -77,10 +78,11 @@ static void build_view(view_t *view) {
         page_format(&view->rows, STYLE_DIM, "Not run on this model yet: `checker` runs it.");
         return;
     }
-    line_format(&view->title, STYLE_PLAIN, ": %s",
-                rounds->inquiry.system->goals.items[rounds->inquiry.goals.items[0]].name);
+    line_format(&view->title, STYLE_PLAIN, ": %s, %s invariants", rounds->inquiry.system->goals.items[rounds->inquiry.goals.items[0]].name, rounds->inquiry.generates ? "with" : "without");
     rounds_summary(rounds, page_add(&view->heading, NONE));
-    rounds_page(rounds, &view->rows);
+    if (rounds->status == CHECKER_FAILS)
+page_format(&view->heading, STYLE_DIM, "Enter shows the run.");
+rounds_page(rounds, &view->rows);
     size_t done = json_array_size(rounds->rounds);
     for (size_t row = 0; done > state->shown && row < view->rows.count; row++)
         if (view->rows.items[row].tag == done - 1)
@@ -112,7 +114,8 @@ static bool advance(session_t *session, size_t more) {
         (!rounds->inquiry.job && rounds->status == CHECKER_WORKING)) {
         close_rounds(session);
         rounds_begin(rounds, session->analysis, session->subject, session->goal);
-        session_start_job(session, &rounds->inquiry.job, &rounds_job, rounds);
+        rounds->inquiry.generates ^= state_of(session)->switched;
+session_start_job(session, &rounds->inquiry.job, &rounds_job, rounds);
     }
     if (rounds->status == CHECKER_WORKING)
         rounds_ask(rounds, more);
@@ -122,6 +125,12 @@ static bool advance(session_t *session, size_t more) {
 
 SIMPLE_COMMAND(run_rounds, advance(session, rounds_allowed(session->options)))
 SIMPLE_COMMAND(step_round, advance(session, 1))
+
+static bool switch_invariants(session_t *session, const char *argument) {
+    state_of(session)->switched = !state_of(session)->switched;
+    close_rounds(session);
+    return step_round(session, argument);
+}
 
 static void follow_changes(session_t *session, unsigned changes) {
     if (changes & CHANGE_SYSTEM)
@@ -146,6 +155,7 @@ static const command_t commands[] = {
      .hint = "round"},
     {"checker", NULL, "c", "Run the Checker on the selected property until it ends",
      .run = run_rounds, .views = "checker", .hint = "run"},
+{"checker-invariants", NULL, "i", "Start again without the generated invariants, or with them", .run = switch_invariants, .views = "checker", .hint = "invariants"},
     {0},
 };
 

@@ -21,6 +21,7 @@ void inquiry_begin(inquiry_t *inquiry, const analysis_t *analysis, const subject
                    uint32_t goal) {
     *inquiry = (inquiry_t){analysis, system_clone(subject->system), .subject = *subject};
     inquiry->subject.system = inquiry->system;
+inquiry->generates = !option_given(analysis->options, "no-invariants");
     vec_copy(&inquiry->subject.outcomes, &subject->outcomes);
     for (size_t i = 0; i < subject->outcomes.count; i++)
         inquiry->subject.outcomes.items[i] =
@@ -104,7 +105,7 @@ void inquiry_gather_lemmas(inquiry_t *inquiry, const prover_t *prover) {
 
     stop_t generating = inquiry_stage(prover, LEMMA_SHARE, LEMMA_SECONDS);
     staged.stop = &generating;
-    if (!option_given(inquiry->analysis->options, "no-invariants"))
+    if (inquiry->generates)
         facts_generate(&staged);
 }
 

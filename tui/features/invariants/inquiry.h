@@ -11,7 +11,8 @@ typedef struct {
     system_t *system;   // a clone of the subject's, which the user's expressions may extend
     subject_t subject;  // borrows from the subject, but for `system` and the outcomes
     index_list_t goals; // that it is about
-    job_t *job;
+    bool generates; // its lemmas include the generated invariants
+ job_t *job;
     char *trouble; // why the job ended early, or null
 } inquiry_t;
 
@@ -34,8 +35,8 @@ prover_t inquiry_prover(const inquiry_t *inquiry, job_t *job);
 stop_t inquiry_stage(const prover_t *prover, double share, double seconds);
 // Proves the goals with the usual engines, and keeps the results.
 void inquiry_prove(inquiry_t *inquiry, const prover_t *prover, const index_list_t *goals);
-// Fills the store with lemmas: the generated invariants, unless --no-invariants, and the
-// obligations that are not among its own goals.
+// Fills the store with lemmas: the obligations that are not among its own goals, and
+// the generated invariants if it is to have them.
 void inquiry_gather_lemmas(inquiry_t *inquiry, const prover_t *prover);
 // {"text", "origin"}, and the "name" and "line" of one that is a goal.
 json_t *json_of_lemma(const inquiry_t *inquiry, lemma_t lemma);
