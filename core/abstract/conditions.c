@@ -176,7 +176,9 @@ bool explorer_conditions(explorer_t *explorer, uint32_t state, const stop_t *sto
     labeller_t labeller = {explorer, explorer->guards, explorer->guard_names[step],
                            &explorer->names[step]};
     bitset_list_t all = {0};
-    answer_t more = labeller.names.count <= FEW_GUARDS ? valuations_list(question, &labeller.names, MAX_CASES, &all) : ANSWER_SAT;
+    answer_t more = labeller.names.count <= FEW_GUARDS
+                        ? valuations_list(question, &labeller.names, MAX_CASES, &all)
+                        : ANSWER_SAT;
     const index_list_t *successors = &explorer->graph.states.items[state].successors;
     bool told = more != ANSWER_UNKNOWN;
     for (size_t i = 0; told && i < successors->count; i++) {

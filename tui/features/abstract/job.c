@@ -150,8 +150,9 @@ static void build_graph(job_t *job, void *context) {
     send_graph(job, survey);
 
     const graph_t *graph = &survey->abstraction->explorer->graph;
-    bool labelled = survey->labelled || graph_is_small(graph) || graph_edge_count(graph) * task->slice.terms.count <= CHEAP_LABELLING;
- for (uint32_t i = 0; labelled && i < graph->explored; i++)
+    bool labelled = survey->labelled || graph_is_small(graph) ||
+                    graph_edge_count(graph) * task->slice.terms.count <= CHEAP_LABELLING;
+    for (uint32_t i = 0; labelled && i < graph->explored; i++)
         send_conditions(job, survey, i, &stop);
     survey->prover.stop = task->stop.parent = survey->abstraction->explorer->question.stop = NULL;
 }

@@ -1,7 +1,7 @@
 #include "tui/features/abstract/survey.h"
 
 enum {
-    
+
     MAX_ALTERNATIVES = 3, // in the condition of a minimised edge
     MAX_ASKED = 64,       // members of a class to ask about at once
 };

@@ -42,7 +42,8 @@ static void build_graph_view(view_t *view) {
     size_t first_state = rows->count;
     if (graph_is_small(survey_graph(survey)))
         survey_draw(survey, rows);
-    view->count = rows->count + (graph_is_small(survey_graph(survey)) ? 0 : survey_graph(survey)->states.count);
+    view->count = rows->count +
+                  (graph_is_small(survey_graph(survey)) ? 0 : survey_graph(survey)->states.count);
     if (browser->fresh)
         view_select(view, first_state);
     browser->fresh = false;

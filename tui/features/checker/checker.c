@@ -62,8 +62,8 @@ static status_t run_checker(const options_t *options) {
 
 typedef struct {
     rounds_t rounds;
-    size_t shown; // rounds that the view has had
- bool switched; // the user wants the opposite of what --no-invariants says
+    size_t shown;  // rounds that the view has had
+    bool switched; // the user wants the opposite of what --no-invariants says
 } state_t;
 
 static state_t *state_of(session_t *session) {
@@ -78,11 +78,13 @@ static void build_view(view_t *view) {
         page_format(&view->rows, STYLE_DIM, "Not run on this model yet: `checker` runs it.");
         return;
     }
-    line_format(&view->title, STYLE_PLAIN, ": %s, %s invariants", rounds->inquiry.system->goals.items[rounds->inquiry.goals.items[0]].name, rounds->inquiry.generates ? "with" : "without");
+    line_format(&view->title, STYLE_PLAIN, ": %s, %s invariants",
+                rounds->inquiry.system->goals.items[rounds->inquiry.goals.items[0]].name,
+                rounds->inquiry.generates ? "with" : "without");
     rounds_summary(rounds, page_add(&view->heading, NONE));
     if (rounds->status == CHECKER_FAILS)
-page_format(&view->heading, STYLE_DIM, "Enter shows the run.");
-rounds_page(rounds, &view->rows);
+        page_format(&view->heading, STYLE_DIM, "Enter shows the run.");
+    rounds_page(rounds, &view->rows);
     size_t done = json_array_size(rounds->rounds);
     for (size_t row = 0; done > state->shown && row < view->rows.count; row++)
         if (view->rows.items[row].tag == done - 1)
@@ -115,7 +117,7 @@ static bool advance(session_t *session, size_t more) {
         close_rounds(session);
         rounds_begin(rounds, session->analysis, session->subject, session->goal);
         rounds->inquiry.generates ^= state_of(session)->switched;
-session_start_job(session, &rounds->inquiry.job, &rounds_job, rounds);
+        session_start_job(session, &rounds->inquiry.job, &rounds_job, rounds);
     }
     if (rounds->status == CHECKER_WORKING)
         rounds_ask(rounds, more);
@@ -155,7 +157,8 @@ static const command_t commands[] = {
      .hint = "round"},
     {"checker", NULL, "c", "Run the Checker on the selected property until it ends",
      .run = run_rounds, .views = "checker", .hint = "run"},
-{"checker-invariants", NULL, "i", "Start again without the generated invariants, or with them", .run = switch_invariants, .views = "checker", .hint = "invariants"},
+    {"checker-invariants", NULL, "i", "Start again without the generated invariants, or with them",
+     .run = switch_invariants, .views = "checker", .hint = "invariants"},
     {0},
 };
 

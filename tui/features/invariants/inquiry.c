@@ -21,7 +21,7 @@ void inquiry_begin(inquiry_t *inquiry, const analysis_t *analysis, const subject
                    uint32_t goal) {
     *inquiry = (inquiry_t){analysis, system_clone(subject->system), .subject = *subject};
     inquiry->subject.system = inquiry->system;
-inquiry->generates = !option_given(analysis->options, "no-invariants");
+    inquiry->generates = !option_given(analysis->options, "no-invariants");
     vec_copy(&inquiry->subject.outcomes, &subject->outcomes);
     for (size_t i = 0; i < subject->outcomes.count; i++)
         inquiry->subject.outcomes.items[i] =

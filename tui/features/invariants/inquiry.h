@@ -11,8 +11,8 @@ typedef struct {
     system_t *system;   // a clone of the subject's, which the user's expressions may extend
     subject_t subject;  // borrows from the subject, but for `system` and the outcomes
     index_list_t goals; // that it is about
-    bool generates; // its lemmas include the generated invariants
- job_t *job;
+    bool generates;     // its lemmas include the generated invariants
+    job_t *job;
     char *trouble; // why the job ended early, or null
 } inquiry_t;
 
