@@ -6,6 +6,7 @@
 // time in the next, so that it holds up no other colour.
 #include "core/explain/hitting.h"
 #include "core/explain/probe.h"
+#include "core/system/reduce.h"
 #include "core/system/thread.h"
 
 // Most explanations end before a second Z3 context could be made.
@@ -268,8 +269,11 @@ static void run(search_t *search, probe_t *probe) {
 explanation_t explain(const prover_t *prover, term_t goal, const proof_t *proof,
                       const bitset_t *elements, explain_mode_t mode,
                       const explain_observer_t *observer) {
+    system_t *reduced = system_reduce(prover->system, elements);
+    prover_t own = *prover;
+    own.system = reduced ? reduced : prover->system;
     search_t search = {
-        .inquiry = {prover, goal, slice_of(prover->system, NULL, &goal, 1), NULL, store_new()},
+        .inquiry = {&own, goal, slice_of(own.system, NULL, &goal, 1), NULL, store_new()},
         .proof = proof,
         .mode = mode,
         .started = clock_seconds(),
@@ -290,5 +294,6 @@ explanation_t explain(const prover_t *prover, term_t goal, const proof_t *proof,
     vec_free(&search.threads);
     slice_free(&search.inquiry.slice);
     store_free(search.inquiry.lemmas);
+    system_free(reduced);
     return ledger_close(search.inquiry.ledger);
 }

@@ -3,6 +3,7 @@
 #include "core/prove/houdini.h"
 #include "core/prove/roster.h"
 #include "core/smt/least.h"
+#include <stdio.h>
 
 enum {
     // How far past the longest counterexample so far the shared unrolling looks, and at most.
@@ -32,6 +33,8 @@ struct probe {
     unsigned longest;                // counterexample
     bitset_list_t clearing[DEEPEST]; // by step: sets under which the goal cannot fail there
     VEC(trial_t *) trials;
+    lemma_list_t lemmas; // the inquiry's, as last fetched
+    map_t looked;        // an open subset's hash to how many of them there were, plus one
 };
 
 static const bitset_t *cone_of(const probe_t *probe) {
@@ -41,6 +44,7 @@ static const bitset_t *cone_of(const probe_t *probe) {
 static void make_inductor(probe_t *probe) {
     bitset_t *switched = bitset_minus(cone_of(probe), probe->fixed);
     probe->inductor = inductor_new(probe->smt, probe->system, NULL, switched);
+
     free(switched);
 }
 
@@ -71,6 +75,8 @@ void probe_free(probe_t *probe) {
     while (probe->trials.count)
         trial_free(vec_pop(&probe->trials));
     vec_free(&probe->trials);
+    vec_free(&probe->lemmas);
+    map_free(&probe->looked);
     for (size_t step = 0; step < DEEPEST; step++)
         bitset_list_free(&probe->clearing[step]);
     inductor_free(&probe->inductor);
@@ -187,7 +193,7 @@ static bool break_between(probe_t *probe, bitset_t *set, unsigned first, unsigne
 static bool prove_from_old_lemmas(probe_t *probe, bitset_t *set) {
     term_t goal = probe->inquiry->goal;
     proof_t proof = {.k = probe->greatest_k ? probe->greatest_k : 1};
-    store_hints(probe->inquiry->lemmas, 0, &proof.lemmas);
+    vec_copy(&proof.lemmas, &probe->lemmas);
     bool untried = proof.k != probe->proof.k || proof.lemmas.count > 0;
     bool proved = untried && houdini_base(&probe->inductor, &proof.lemmas, proof.k, probe->stop);
     vec_push(&proof.lemmas, (lemma_t){goal, "property"});
@@ -199,6 +205,8 @@ static bool prove_from_old_lemmas(probe_t *probe, bitset_t *set) {
 
 static finding_t examine_quickly(probe_t *probe, bitset_t *set, expectation_t expectation) {
     unsigned usual = probe->longest > probe->greatest_k ? probe->longest : probe->greatest_k + 1;
+    if (usual > (unsigned)KNOB("MD", 5))
+        usual = KNOB("MD", 5);
     if (expectation == EXPECT_ADEQUATE && adopt_proof(probe, &probe->proof, set))
         return FINDING_ADEQUATE;
     if (break_between(probe, set, 0, usual))
@@ -206,8 +214,8 @@ static finding_t examine_quickly(probe_t *probe, bitset_t *set, expectation_t ex
     if ((expectation == EXPECT_BROKEN && adopt_proof(probe, &probe->proof, set)) ||
         prove_from_old_lemmas(probe, set))
         return FINDING_ADEQUATE;
-    return break_between(probe, set, usual, usual + DEPTH_MARGIN) ? FINDING_BROKEN
-                                                                  : FINDING_PENDING;
+    return break_between(probe, set, usual, usual + KNOB("DM", 0)) ? FINDING_BROKEN
+                                                                   : FINDING_PENDING;
 }
 
 static void offer_as_hints(store_t *from, store_t *to, const slice_t *slice) {
@@ -228,12 +236,16 @@ static trial_t *trial_new(probe_t *probe, const bitset_t *set, bitset_t *cut) {
     trial->prover = *probe->inquiry->prover;
     trial->prover.store = store_new();
     task_t *task = task_new(&trial->prover, cut, &probe->inquiry->goal, 1, NULL, &trial->result);
+    task->tentative = true;
     offer_as_hints(probe->inquiry->prover->store, trial->prover.store, &task->slice);
     for (unsigned step = 0; step < DEEPEST && is_cleared(probe, set, step); step++)
         task_clear(task, 0, step + 1);
     trial->roster = (roster_t){.task = task, .smt = probe->smt};
     for (size_t i = 0; i < COUNT(engines); i++)
-        roster_add(&trial->roster, engines[i], 0);
+        roster_add(&trial->roster, engines[i],
+                   i < 1   ? 0
+                   : i < 2 ? KNOB("HI", 3) * 1e-3
+                           : KNOB("HS", 10) * 1e-3);
     return trial;
 }
 
@@ -253,6 +265,9 @@ static trial_t *resume_trial(probe_t *probe, const bitset_t *cut) {
 static finding_t run_trial(probe_t *probe, trial_t *trial, bitset_t *set, double seconds) {
     progress_t progress = roster_run(&trial->roster, clock_seconds() + seconds);
     result_t *result = &trial->result;
+    if (KNOB("PR", 0))
+        printf("  trial %d %s len=%zu k=%u clr=%u\n", result->verdict, result->engine,
+               result->trace ? result->trace->length : 0, result->proof.k, result->cleared);
     finding_t finding = stop_due(probe->stop) ? FINDING_PENDING : FINDING_HOPELESS;
     if (result->verdict == VERDICT_VALID && adopt_proof(probe, &result->proof, set))
         finding = FINDING_ADEQUATE;
@@ -270,7 +285,14 @@ static finding_t run_trial(probe_t *probe, trial_t *trial, bitset_t *set, double
 finding_t probe_examine(probe_t *probe, bitset_t *set, expectation_t expectation, double seconds) {
     switch_on(probe, set);
     bitset_t *cut = bitset_minus(cone_of(probe), set);
-    finding_t finding = examine_quickly(probe, set, expectation);
+    store_hints(probe->inquiry->lemmas, probe->lemmas.count, &probe->lemmas);
+    // A second quick look is worth it only with new lemmas.
+    uint64_t key = bitset_hash(set) >> 1;
+    finding_t finding = map_get(&probe->looked, key) == probe->lemmas.count + 1
+                            ? FINDING_PENDING
+                            : examine_quickly(probe, set, expectation);
+    if (finding == FINDING_PENDING)
+        map_put(&probe->looked, key, probe->lemmas.count + 1);
     if (finding == FINDING_PENDING && seconds > 0 && !stop_due(probe->stop)) {
         trial_t *trial = resume_trial(probe, cut);
         finding = run_trial(probe, trial ? trial : trial_new(probe, set, bitset_clone(cut)), set,

@@ -2,13 +2,18 @@
 
 // Stopping a check costs the solver what it has learnt, so a piece may run well past its fair
 // share: this long, more for a large model, and at least as long as its engine has run so far.
-static const double FIRST_ALLOWANCE = 0.05, ALLOWANCE_PER_TERM = 2e-5;
+static const double FIRST_ALLOWANCE = 0.01, ALLOWANCE_PER_TERM = 2e-5;
 
 void roster_add(roster_t *roster, const engine_t *engine, double head_start) {
     double allowance =
         FIRST_ALLOWANCE + ALLOWANCE_PER_TERM * (double)roster->task->slice.terms.count;
-    vec_push(&roster->turns,
-             (turn_t){.engine = engine, .spent = head_start, .allowance = allowance});
+    vec_push(&roster->turns, (turn_t){.engine = engine,
+                                      .spent = head_start,
+                                      .weight = engine == &pdr_engine         ? 1
+                                                : engine == &bmc_engine       ? KNOB("WB", 20) * .1
+                                                : engine == &induction_engine ? KNOB("WK", 30) * .1
+                                                                              : KNOB("WI", 10) * .1,
+                                      .allowance = allowance});
 }
 
 void roster_retire(roster_t *roster, size_t index) {
@@ -25,11 +30,16 @@ void roster_free(roster_t *roster) {
     vec_free(&roster->turns);
 }
 
+// An engine whose pieces grow would overrun its share, so the next one is paid for in advance.
+static double claim(const turn_t *turn) {
+    return turn->weight * (turn->spent + 2 * turn->last);
+}
+
 static turn_t *next_turn(roster_t *roster) {
     turn_t *next = NULL;
     for (size_t i = 0; i < roster->turns.count; i++) {
         turn_t *turn = &roster->turns.items[i];
-        if (turn->progress == ENGINE_WORKING && (!next || turn->spent < next->spent))
+        if (turn->progress == ENGINE_WORKING && (!next || claim(turn) < claim(next)))
             next = turn;
     }
     return next;
@@ -48,7 +58,8 @@ static void take_turn(roster_t *roster, turn_t *turn) {
     stop_t stop = STOP_AFTER(turn->allowance + turn->spent, &roster->task->stop);
     turn->progress = turn->engine->advance(turn->state, &stop);
     double now = clock_seconds();
-    turn->spent += now - started;
+    turn->last = now - started;
+    turn->spent += turn->last;
     if (now >= stop.deadline)
         turn->allowance *= 2;
     if (turn->progress != ENGINE_WAITING)

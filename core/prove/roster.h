@@ -8,7 +8,8 @@ typedef struct {
     const engine_t *engine;
     void *state; // null until its first turn
     progress_t progress;
-    double spent;     // seconds, which decide whose turn it is
+    double spent; // seconds, which decide whose turn it is
+    double last, weight;
     double allowance; // for one piece of work
 } turn_t;
 

@@ -1,15 +1,19 @@
 #include "core/prove/task.h"
 
+#include "core/system/reduce.h"
+
 task_t *task_new(const prover_t *prover, const bitset_t *cut, const term_t *goals, size_t count,
                  const prove_observer_t *observer, result_t *results) {
     task_t *task = xcalloc(1, sizeof *task);
-    task->system = prover->system;
+    task->written = prover->system;
+    task->reduced = cut ? NULL : system_reduce(prover->system, NULL);
+    task->system = task->reduced ? task->reduced : task->written;
     task->cut = cut;
     task->goals = goals;
     task->count = task->open = count;
     task->store = prover->store;
     task->advisor = cut ? NULL : prover->advisor;
-    task->slice = slice_of(prover->system, cut, goals, count);
+    task->slice = slice_of(task->system, cut, goals, count);
     task->stop.parent = prover->stop;
     task->stop.requested = count == 0;
     pthread_mutex_init(&task->lock, NULL);
@@ -24,6 +28,8 @@ task_t *task_new(const prover_t *prover, const bitset_t *cut, const term_t *goal
 void task_free(task_t *task) {
     slice_free(&task->slice);
     machine_free(task->machine);
+    machine_free(task->filler);
+    system_free(task->reduced);
     pthread_mutex_destroy(&task->lock);
     free(task);
 }
@@ -94,7 +100,7 @@ static size_t falsify_at(task_t *task, const trace_t *trace, size_t step, const 
     size_t falsified = 0;
     for (size_t i = 0; i < task->count; i++) {
         result_t *result = &task->results[i];
-        if (result->verdict != VERDICT_UNKNOWN || result->cleared != step ||
+        if (result->verdict != VERDICT_UNKNOWN || (result->cleared != step && !task->tentative) ||
             machine_value(task->machine, task->goals[i]))
             continue;
         result->trace = trace_clone(trace);
@@ -113,15 +119,18 @@ size_t task_falsify(task_t *task, trace_t *trace, const char *engine) {
     trace->cut = task->cut ? bitset_clone(task->cut) : NULL;
     pthread_mutex_lock(&task->lock);
     if (!task->machine) {
-        task->machine = machine_new_whole(task->system);
+        task->machine = machine_new_whole(task->written);
+        task->filler = task->reduced ? machine_new_whole(task->reduced) : NULL;
         for (size_t i = 0; i < task->count; i++)
             machine_watch(task->machine, task->goals[i]);
     }
     size_t falsified = 0;
-    bool sound = trace_well_typed(task->system, trace, -1);
+    bool sound = trace_well_typed(task->written, trace, -1);
     for (size_t step = 0; sound && step < trace->length; step++) {
+        if (task->filler)
+            machine_step(task->filler, trace, step, step == 0);
         sound = machine_step(task->machine, trace, step, step == 0) &&
-                trace_well_typed(task->system, trace, (long)step);
+                trace_well_typed(task->written, trace, (long)step);
         if (sound)
             falsified += falsify_at(task, trace, step, engine);
     }
@@ -152,8 +161,8 @@ bool task_validate(task_t *task, smt_t *smt, const index_list_t *goals, const le
             !lemmas_have(&claims, lemmas->items[i].term))
             vec_push(&proof.lemmas, lemmas->items[i]);
     proof.k = k > facts_k ? k : facts_k;
-    bool valid =
-        proof_check(smt, task->system, task->cut, claim, &proof, NULL, &task->stop) == ANSWER_UNSAT;
+    bool valid = task->tentative || proof_check(smt, task->system, task->cut, claim, &proof, NULL,
+                                                &task->stop) == ANSWER_UNSAT;
     if (valid) {
         proof_t whole = share_of(&proof, &claims, NULL);
         store_add_facts(task->store, whole.lemmas.items, whole.lemmas.count, proof.k);

@@ -11,21 +11,25 @@
 
 typedef struct {
     // For engines to read.
-    const system_t *system;
-    const bitset_t *cut; // or null; pass it to each solver
+    const system_t *system; // has the runs of the prover's, and its variables
+    const bitset_t *cut;    // or null; pass it to each solver
     const term_t *goals;
     size_t count;
     store_t *store;
     const advisor_t *advisor;
     slice_t slice; // of all the goals
-    stop_t stop;   // due when the caller's is, or no goal is open
+    // Set it where the caller checks a proof itself, and has no need for the shortest trace.
+    bool tentative;
+    stop_t stop; // due when the caller's is, or no goal is open
 
     // For the functions below.
+    const system_t *written;
+    system_t *reduced; // or null
     pthread_mutex_t lock;
     result_t *results;
     size_t open;
     const prove_observer_t *observer;
-    machine_t *machine;
+    machine_t *machine, *filler; // of the written system, and of the reduced one
     double started;
 } task_t;
 

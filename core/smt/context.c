@@ -1,6 +1,7 @@
 #include "core/smt/context.h"
 
 #include <malloc.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #include "core/system/thread.h"
@@ -8,8 +9,8 @@
 enum {
     WATCH_NANOSECONDS = 1000000,
     WATCHER_STACK = 1 << 18,
-    HUGE_PAGE_BYTES = 2 << 20,
-    PREPARED_BYTES = 28 << 20,
+    PAGE_BYTES = 1 << 16,
+    PREPARED_BYTES = 17 << 20,
     // Z3_solver_interrupt is safe at any moment but can go unheard; after this many the whole
     // context is interrupted instead.
     GENTLE_INTERRUPTS = 20,
@@ -29,7 +30,7 @@ bool smt_take_failure(void) {
     return was;
 }
 
-static int knob(const char *name, int usual) {
+int knob(const char *name, int usual) {
     return getenv(name) ? atoi(getenv(name)) : usual;
 }
 
@@ -43,6 +44,19 @@ static Z3_params new_parameters(Z3_context z3, bool nonlinear) {
                            knob("ARITH", 2));
         Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "relevancy"), knob("RELEV", 0));
     }
+    if (getenv("Z3P")) {
+        char *t = strdup(getenv("Z3P"));
+        for (char *k; (k = strsep(&t, ","));) {
+            char *v = strchr(k, '=');
+            if (!v)
+                continue;
+            *v++ = 0;
+            if (*v == 't' || *v == 'f')
+                Z3_params_set_bool(z3, parameters, Z3_mk_string_symbol(z3, k), *v == 't');
+            else
+                Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, k), atoi(v));
+        }
+    }
     return parameters;
 }
 
@@ -50,17 +64,18 @@ static void configure_process(void) {
     Z3_global_param_set("model.compact", "false");
     Z3_toggle_warning_messages(false);
     // Keep large blocks in the heap, and the heap with the process, for prepare_heap.
-    mallopt(M_MMAP_THRESHOLD, PREPARED_BYTES + HUGE_PAGE_BYTES);
+    mallopt(M_MMAP_THRESHOLD, PREPARED_BYTES + PAGE_BYTES);
     mallopt(M_TRIM_THRESHOLD, 4 * PREPARED_BYTES);
-    mallopt(M_TOP_PAD, HUGE_PAGE_BYTES);
+    mallopt(M_TOP_PAD, 16 * PAGE_BYTES);
 }
 
 // A new context clears 17 MB of tables, and the page faults take most of its time. So the heap
 // that it is about to use is moved to huge pages, where the system offers them on request.
 static void prepare_heap(void) {
     char *block = xrealloc(NULL, PREPARED_BYTES, 1);
-    size_t skipped = -(uintptr_t)block % HUGE_PAGE_BYTES;
-    madvise(block + skipped, PREPARED_BYTES - skipped, MADV_HUGEPAGE);
+    size_t skipped = -(uintptr_t)block % PAGE_BYTES;
+    if (KNOB("POP", 1))
+        madvise(block + skipped, PREPARED_BYTES - skipped, MADV_POPULATE_WRITE);
     free(block);
 }
 

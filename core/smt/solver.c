@@ -5,8 +5,7 @@ solver_t *solver_new(smt_t *smt, const system_t *system, solver_setup_t setup) {
     solver->smt = smt;
     solver->system = system;
     solver->start = setup.start;
-    solver->cut = setup.cut ? bitset_clone(setup.cut) : NULL;
-    solver->switched = setup.switched ? bitset_clone(setup.switched) : NULL;
+    solver->encoding = encoding_new(system, setup.cut, setup.switched);
     return solver;
 }
 
@@ -52,8 +51,7 @@ void solver_free(solver_t *solver) {
     map_free(&solver->functions);
     map_free(&solver->literals);
     map_free(&solver->needed);
-    free(solver->cut);
-    free(solver->switched);
+    encoding_free(&solver->encoding);
     free(solver);
 }
 
@@ -71,10 +69,10 @@ term_t solver_reach(solver_t *solver, unsigned step) {
             solver_assert(solver, term_implies(terms, flag, vec_last(&solver->reach)));
         for (size_t i = 0; i < system->constraints.count; i++) {
             const constraint_t *constraint = &system->constraints.items[i];
-            if (bitset_has(solver->cut, constraint->element))
+            if (bitset_has(solver->encoding.cut, constraint->element))
                 continue;
             term_t holds = term_at(terms, constraint->term, (int)solver->reach.count);
-            if (bitset_has(solver->switched, constraint->element))
+            if (bitset_has(solver->encoding.switched, constraint->element))
                 holds = term_implies(terms, term_switch(terms, constraint->element), holds);
             solver_assert(solver, term_implies(terms, flag, holds));
         }
@@ -187,9 +185,10 @@ trace_t *solver_trace(solver_t *solver, size_t length) {
         return NULL;
     const system_t *system = solver->system;
     trace_t *trace = trace_new(system, length);
-    if (solver->cut || solver->switched)
-        trace->cut = solver->cut ? bitset_clone(solver->cut) : bitset_new(system->elements.count);
-    for (size_t i = 0; solver->switched && i < solver->unknowns.count; i++) {
+    if (solver->encoding.cut || solver->encoding.switched)
+        trace->cut = solver->encoding.cut ? bitset_clone(solver->encoding.cut)
+                                          : bitset_new(system->elements.count);
+    for (size_t i = 0; solver->encoding.switched && i < solver->unknowns.count; i++) {
         const unknown_t *unknown = &solver->unknowns.items[i];
         if (unknown->source.term->op == TERM_SWITCH && !unrolling_constant_value(solver, unknown))
             bitset_add(trace->cut, (size_t)unknown->source.term->payload);
@@ -197,7 +196,7 @@ trace_t *solver_trace(solver_t *solver, size_t length) {
     for (size_t i = 0; i < solver->unknowns.count; i++) {
         const unknown_t *unknown = &solver->unknowns.items[i];
         timed_t at = unknown->source;
-        if (at.term->op != TERM_VAR || at.step < -1 || at.step >= (long)length)
+        if (at.term->op != TERM_OWN || at.step < -1 || at.step >= (long)length)
             continue;
         const variable_t *variable = &system->variables.items[at.term->payload];
         if (at.step < 0 || !variable->definition || bitset_has(trace->cut, variable->element))

@@ -55,7 +55,7 @@ static const variable_t *variable_of(const solver_t *solver, term_t term) {
 
 // The value of a leaf that the model leaves open. A switch that nothing turned off is on.
 static value_t default_value(const solver_t *solver, term_t leaf) {
-    if (leaf->op == TERM_VAR)
+    if (leaf->op == TERM_OWN)
         return type_default(&variable_of(solver, leaf)->type);
     return leaf->op == TERM_SWITCH;
 }
@@ -193,30 +193,20 @@ static image_t combine(solver_t *solver, timed_t at, const image_t *operands, si
 static image_t new_unknown(solver_t *solver, timed_t at) {
     unknown_t unknown = {at, unrolling_fresh(solver, at.term->sort)};
     vec_push(&solver->unknowns, unknown);
-    if (at.term->op == TERM_VAR)
+    if (at.term->op == TERM_OWN)
         vec_push(&solver->pending, unknown);
     return (image_t){.formula = unknown.constant};
 }
 
-// A defined variable is named rather than inlined, or Z3 would simplify its whole cone again for
-// each formula that mentions it. Constants and aliases need no name.
-static image_t name_definition(solver_t *solver, term_t variable, image_t definition) {
+// Z3 simplifies each assertion whole, so without a name it would go through a variable's cone again
+// for every formula that mentions it. Constants and aliases need none.
+static image_t name_formula(solver_t *solver, sort_t sort, image_t image) {
     Z3_context z3 = solver->smt->z3;
-    if (!definition.formula || Z3_get_app_num_args(z3, Z3_to_app(z3, definition.formula)) == 0)
-        return definition;
-    Z3_ast name = unrolling_fresh(solver, variable->sort);
-    vec_push(&solver->assertions, unrolling_hold(solver, Z3_mk_eq(z3, name, definition.formula)));
+    if (!image.formula || Z3_get_app_num_args(z3, Z3_to_app(z3, image.formula)) == 0)
+        return image;
+    Z3_ast name = unrolling_fresh(solver, sort);
+    vec_push(&solver->assertions, unrolling_hold(solver, Z3_mk_eq(z3, name, image.formula)));
     return (image_t){.formula = name};
-}
-
-// The definition that gives a variable its image, if any.
-static term_t binding_definition(solver_t *solver, timed_t at, bool valuing) {
-    const variable_t *variable = variable_of(solver, at.term);
-    if (at.step < 0 || bitset_has(solver->cut, variable->element))
-        return NULL;
-    if (!bitset_has(solver->switched, variable->element))
-        return variable->definition;
-    return valuing && !find_image(&solver->formulas, at) ? variable->definition : NULL;
 }
 
 static image_t leaf_image(solver_t *solver, timed_t at, bool valuing) {
@@ -235,15 +225,14 @@ static image_t leaf_image(solver_t *solver, timed_t at, bool valuing) {
 
 // The operand to visit next, or one with a null term. `last` is the latest operand's image.
 // Branches that a constant rules out are skipped, and with them their whole cone.
-static timed_t next_operand(solver_t *solver, const visit_t *visit, const image_t *last,
-                            bool valuing) {
+static timed_t next_operand(solver_t *solver, const visit_t *visit, const image_t *last) {
     term_t term = visit->at.term;
     int step = visit->at.step;
     uint32_t done = visit->next;
     const timed_t none = {0};
+    if (visit->stand_in)
+        return done ? none : (timed_t){visit->stand_in, step};
     switch (term->op) {
-    case TERM_VAR:
-        return done ? none : (timed_t){binding_definition(solver, visit->at, valuing), step};
     case TERM_PRE:
         return done ? none
                     : (timed_t){system_var(solver->system, (uint32_t)term->payload), step - 1};
@@ -269,11 +258,11 @@ static timed_t next_operand(solver_t *solver, const visit_t *visit, const image_
 static image_t finish_visit(solver_t *solver, const visit_t *visit, const image_t *operands,
                             bool valuing) {
     term_t term = visit->at.term;
+    if (visit->stand_in)
+        return term->op == TERM_VAR ? name_formula(solver, term->sort, operands[0]) : operands[0];
     if (term->op > TERM_AT)
         return combine(solver, visit->at, operands, visit->next, valuing);
-    if (!visit->next)
-        return leaf_image(solver, visit->at, valuing);
-    return term->op == TERM_VAR ? name_definition(solver, term, operands[0]) : operands[0];
+    return visit->next ? operands[0] : leaf_image(solver, visit->at, valuing);
 }
 
 // A variable that Z3 knows by name is read from the model, not computed from its definition.
@@ -311,40 +300,28 @@ static image_t walk(solver_t *solver, timed_t next, bool valuing) {
             vec_push(&images->images, image);
             map_put(&images->index, key_of(visit.at), images->images.count);
         } else if (!recall(solver, next, valuing, &image)) {
-            vec_push(&solver->visits, (visit_t){next, 0});
-            next = next_operand(solver, &vec_last(&solver->visits), NULL, valuing);
+            vec_push(&solver->visits,
+                     (visit_t){next,
+                               encoding_stand_in(&solver->encoding, next.term, next.step, valuing),
+                               0});
+            next = next_operand(solver, &vec_last(&solver->visits), NULL);
             continue;
         }
         if (!solver->visits.count)
             return image;
         vec_push(&solver->operands, image);
         vec_last(&solver->visits).next++;
-        next =
-            next_operand(solver, &vec_last(&solver->visits), &vec_last(&solver->operands), valuing);
+        next = next_operand(solver, &vec_last(&solver->visits), &vec_last(&solver->operands));
     }
-}
-
-// What is known of a variable that has a Z3 constant of its own, as a term at its step.
-static term_t knowledge_of(const solver_t *solver, timed_t at) {
-    terms_t *terms = solver->system->terms;
-    const variable_t *variable = variable_of(solver, at.term);
-    term_t bounds = type_contains(terms, &variable->type, at.term);
-    term_t always =
-        variable->type.inherent || !variable->definition ? bounds : term_bool(terms, true);
-    if (!variable->definition || bitset_has(solver->cut, variable->element))
-        return always;
-    term_t if_kept = at.step < 0 ? term_implies(terms, term_at(terms, term_init(terms), 1), bounds)
-                                 : term_eq(terms, at.term, variable->definition);
-    if (bitset_has(solver->switched, variable->element))
-        if_kept = term_implies(terms, term_switch(terms, variable->element), if_kept);
-    return term_and(terms, always, if_kept);
 }
 
 Z3_ast unrolling_formula(solver_t *solver, term_t term) {
     Z3_ast formula = as_formula(solver, walk(solver, (timed_t){term, 0}, false), term->sort);
     while (solver->pending.count) {
         timed_t at = vec_pop(&solver->pending).source;
-        image_t known = walk(solver, (timed_t){knowledge_of(solver, at), at.step}, false);
+        image_t known =
+            walk(solver, (timed_t){encoding_of_own(&solver->encoding, at.term, at.step), at.step},
+                 false);
         if (known.formula || !known.value)
             vec_push(&solver->assertions, as_formula(solver, known, SORT_BOOL));
     }

@@ -3,6 +3,7 @@
 #define CORE_SMT_UNROLLING_H
 
 #include "core/smt/context.h"
+#include "core/smt/encoding.h"
 
 // A term at a step: a formula, or a value where it folds to one.
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
 
 typedef struct {
     timed_t at;
+    term_t stand_in; // an equal term to walk in its place, or null
     uint32_t next;
 } visit_t;
 
@@ -37,7 +39,7 @@ struct solver {
     smt_t *smt;
     const system_t *system;
     start_t start;
-    bitset_t *cut, *switched;
+    encoding_t encoding;
 
     images_t formulas;
     formula_list_t held;       // one reference to each formula made

@@ -121,17 +121,25 @@ bool system_find_cycle(const system_t *system, index_list_t *cycle) {
     return found;
 }
 
-void system_break_cycles(system_t *system) {
+void system_mend_cycles(system_t *system, cycle_mender_t mend, void *context) {
     map_t marks = {0};
     index_list_t cycle = {0};
-    for (uint32_t start = 0; next_cycle(system, &start, &marks, &cycle);) {
-        variable_t looped = system->variables.items[cycle.items[0]];
-        type_t type = looped.type.inherent ? looped.type : (type_t){.sort = looped.type.sort};
-        term_t guess = system_var(system, system_add_internal(system, looped.name, type, NULL));
-        system->variables.items[cycle.items[0]].definition = guess;
-        vec_push(&system->constraints,
-                 (constraint_t){term_eq(system->terms, guess, looped.definition), looped.element});
-    }
+    for (uint32_t start = 0; next_cycle(system, &start, &marks, &cycle);)
+        mend(context, system, &cycle);
     vec_free(&cycle);
     map_free(&marks);
+}
+
+static void guess_value(void *context, system_t *system, const index_list_t *cycle) {
+    (void)context;
+    variable_t looped = system->variables.items[cycle->items[0]];
+    type_t type = looped.type.inherent ? looped.type : (type_t){.sort = looped.type.sort};
+    term_t guess = system_var(system, system_add_internal(system, looped.name, type, NULL));
+    system->variables.items[cycle->items[0]].definition = guess;
+    vec_push(&system->constraints,
+             (constraint_t){term_eq(system->terms, guess, looped.definition), looped.element});
+}
+
+void system_break_cycles(system_t *system) {
+    system_mend_cycles(system, guess_value, NULL);
 }

@@ -25,6 +25,10 @@ bool slice_covers(const slice_t *slice, term_t term);
 // the first. False if there are none. Analyses need a system without them.
 bool system_find_cycle(const system_t *system, index_list_t *cycle);
 
+// Calls `mend`, which must take a variable of the cycle off it, until no cycle is left.
+typedef void (*cycle_mender_t)(void *context, system_t *system, const index_list_t *cycle);
+void system_mend_cycles(system_t *system, cycle_mender_t mend, void *context);
+
 // Turns cycles into simultaneous constraints: a variable on each takes the value of a new free
 // one, `name~0`, which a constraint of the same element equates with the old definition.
 void system_break_cycles(system_t *system);

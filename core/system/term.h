@@ -15,6 +15,7 @@ typedef enum {
     TERM_INIT,   // true at the first step only
     TERM_SWITCH, // payload: an element; true where a solver keeps it
     TERM_FLAG,   // payload: any number; a solver's own unknown, the same at every step
+    TERM_OWN,    // payload: a variable; the unknown that a solver keeps for it at this step
     TERM_AT,     // payload: how many steps later its argument is read; for solvers only
     TERM_NOT,
     TERM_AND, // any number of arguments, as have OR and ADD
