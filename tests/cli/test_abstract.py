@@ -105,7 +105,7 @@ class AbstractTest(ProgramTest):
         states = self.script(model, *lines)
         for value, expected in [(3, "no run reaches"), (4, "Simulation")]:
             number = re.findall(rf"\[(\d+)\] n = {value}", states)[-1]
-            self.assertIn(expected, self.script(model, *lines, f"reach {number}"))
+            self.assertIn(expected, self.script(model, *lines, f"reach-state {number}"))
 
     def test_the_reachable_states_are_a_lemma(self):
         output = self.script(BAKERY, "abstract", "graph-lemma", "print properties")

@@ -263,7 +263,7 @@ const command_t abstract_commands[] = {
     {"abstract", NULL, "A", "Show the abstract state graph for the selected property",
      .run = show_graph},
     {"state", "[N]", NULL, "Show an abstract state with its neighbours", .run = show_state},
-    {"reach", "[N]", "s", "Open a shortest run to the abstract state in the simulator",
+    {"reach-state", "[N]", "s", "Open a shortest run to the abstract state in the simulator",
      .run = reach_state, .views = BOTH_VIEWS, .hint = "simulate"},
     {"minimise", NULL, "m", "Switch between the graph and its quotient by bisimulation",
      .run = switch_minimised, .views = BOTH_VIEWS, .hint = "minimise"},
