@@ -55,7 +55,7 @@ void meter_free(meter_t *meter) {
 }
 
 static size_t admitted_length(const run_t *run) {
-    uint32_t constraint, broken = run_broken_step(run, &constraint);
+    uint32_t broken = run_broken_step(run, NULL);
     return broken == NONE ? run_length(run) : broken;
 }
 

@@ -11,7 +11,9 @@ typedef struct {
 
 typedef VEC(candidate_t) candidate_list_t;
 
-// Takes the candidates, and points each covered goal at a test of the suite.
-run_list_t suite_reduce(plan_t *plan, meter_t *meter, candidate_list_t *candidates);
+// Takes the candidates, and points each covered goal at a test of the suite. It does less
+// once the stop is due.
+run_list_t suite_reduce(plan_t *plan, meter_t *meter, candidate_list_t *candidates,
+                        const stop_t *stop);
 
 #endif

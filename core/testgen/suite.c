@@ -78,8 +78,7 @@ static void tell(const generator_t *generator) {
 // Takes the run, and keeps it if it meets a goal that is open.
 static bool offer(generator_t *generator, run_t *run, bool for_faults) {
     candidate_t candidate = {.run = run};
-    uint32_t constraint;
-    if (run_broken_step(run, &constraint) == NONE) {
+    if (run_broken_step(run, NULL) == NONE) {
         meter_read(generator->meter, run, &candidate.hits);
         if (for_faults)
             meter_read_faults(generator->meter, &generator->prover, run, &candidate.hits);
@@ -294,7 +293,7 @@ run_list_t suite_generate(plan_t *plan, const prover_t *prover, double patience,
         explain_refuted(&generator, &generator.prover);
         sweep(&generator, observable, attempt_observably, seconds);
     }
-    run_list_t tests = suite_reduce(plan, generator.meter, &generator.candidates);
+    run_list_t tests = suite_reduce(plan, generator.meter, &generator.candidates, prover->stop);
     meter_free(generator.meter);
     vec_free(&generator.refuted);
     store_free(generator.prover.store);

@@ -136,9 +136,8 @@ static void check_suite(const trial_t *trial, unsigned criteria, unsigned long l
         if (covered)
             assert_true(goal->step < run_length(trial->tests.items[goal->test]));
     }
-    uint32_t constraint;
     for (size_t i = 0; i < trial->tests.count; i++)
-        assert_int_equal(run_broken_step(trial->tests.items[i], &constraint), NONE);
+        assert_int_equal(run_broken_step(trial->tests.items[i], NULL), NONE);
     plan_free(rerun);
 }
 

@@ -66,20 +66,27 @@ static status_t run_coverage(const options_t *options) {
 
 // ---- In a session
 
-SIMPLE_COMMAND(show_coverage, coverage_state(session) && view_focus(session, &coverage_view))
+// The two views take turns: the list wants the source above it, and the matrix wants all the room.
+static view_t *switch_to(session_t *session, const view_class_t *kind) {
+    coverage_state(session);
+    view_close(view_find(session, kind == &matrix_view ? &coverage_view : &matrix_view));
+    return view_focus(session, kind);
+}
+
+SIMPLE_COMMAND(show_coverage, switch_to(session, &coverage_view))
 
 static bool show_matrix(session_t *session, const char *argument) {
-    coverage_state(session)->transposed = strcmp(argument, "properties") == 0;
-    if (*argument && strcmp(argument, "properties") != 0 && strcmp(argument, "elements") != 0)
+    bool transposed = strcmp(argument, "properties") == 0;
+    if (*argument && !transposed && strcmp(argument, "elements") != 0)
         return session_fail(session, "the matrix has a row for `elements` or for `properties`");
-    view_focus(session, &matrix_view);
-    return true;
+    coverage_state(session)->transposed = transposed;
+    return switch_to(session, &matrix_view);
 }
 
 static bool transpose(session_t *session, const char *argument) {
     (void)argument;
     coverage_state(session)->transposed ^= true;
-    view_select(view_focus(session, &matrix_view), 0);
+    view_select(switch_to(session, &matrix_view), 0);
     return true;
 }
 

@@ -31,7 +31,7 @@ void line_add_finding(line_t *line, const model_t *model, const system_t *system
         line_add_count(line, STYLE_PLAIN, finding->steps, "step");
         break;
     case FINDING_DEAD_END:
-        line_add(line, STYLE_PLAIN, "the assertions let no input continue some run of ");
+        line_add(line, STYLE_PLAIN, "the assertions can leave a run with no way on after ");
         line_add_count(line, STYLE_PLAIN, finding->steps, "step");
         break;
     case FINDING_ANTECEDENT:

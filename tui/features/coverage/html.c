@@ -12,16 +12,19 @@ static const char STYLE_SHEET[] =
     "--rule:#363c46;--must:#17406b;--may:#5a4410;--open:#43305a;--word:#cda5f5;--value:#6fd3bf;"
     "--bad:#ff8a80}}\n"
     "body{font:15px/1.5 system-ui,sans-serif;color:var(--ink);background:var(--paper);"
-    "max-width:72rem;margin:0 auto;padding:1rem 1.5rem 4rem}\n"
+    "max-width:96rem;margin:0 auto;padding:1rem 1.5rem 4rem}\n"
     "h1{font-size:1.5rem;margin-bottom:0}h2{font-size:1.1rem;margin-top:2rem}a{color:inherit}\n"
     "h1,li,p{overflow-wrap:anywhere}li{margin:.4rem 0}small{color:var(--faint);font-size:.9rem}\n"
     "table{border-collapse:collapse}th,td{padding:.15rem .7rem;text-align:left}\n"
     "th{font-weight:600}.grid td,.grid th{border-bottom:1px solid var(--rule)}\n"
     ".number{text-align:right;font-variant-numeric:tabular-nums}.bad{color:var(--bad)}\n"
-    ".scroll{overflow:auto;max-height:85vh}thead{position:sticky;top:0;background:var(--paper)}\n"
+    ".number small{display:inline-block;width:3.2em}\n"
+    ".matrix td:first-child{position:sticky;left:0;background:var(--paper);white-space:nowrap}\n"
+    ".scroll{overflow:auto;max-height:85vh}thead{position:sticky;top:0;z-index:1;background:var(--"
+    "paper)}\n"
     "thead th{vertical-align:bottom}.turned{writing-mode:vertical-rl;transform:rotate(180deg);"
     "white-space:nowrap;max-height:14rem;overflow:hidden;text-overflow:ellipsis}\n"
-    ".matrix [data-c],.matrix thead th:nth-child(n+3){padding:.15rem .25rem;text-align:center}\n"
+    ".matrix [data-c],.matrix thead th:nth-child(n+3){padding:.15rem 0;text-align:center}\n"
     ".menu{position:sticky;top:0;background:var(--paper);padding:.5rem 0;margin:0}"
     "select{font:inherit;max-width:100%}.menu span{padding:0 .4rem}\n"
     ".source{font:13px/1.45 ui-monospace,monospace;width:100%;tab-size:4}\n"
@@ -126,7 +129,7 @@ static void put_findings(FILE *stream, const matrix_t *matrix) {
 static void put_figures(FILE *stream, const matrix_t *matrix, size_t ivc, size_t must, size_t may) {
     const size_t figures[] = {ivc, must, may};
     for (size_t i = 0; i < COUNT(figures); i++)
-        fprintf(stream, "<td class=number>%zu <small>%u%%</small>", figures[i],
+        fprintf(stream, "<td class=number>%zu<small>%u%%</small>", figures[i],
                 percent_of(figures[i], matrix->rows.count));
 }
 

@@ -198,6 +198,7 @@ void matrix_add_users(const matrix_t *matrix, uint32_t element, line_t *line) {
     line_format(line, STYLE_STRONG, "%s:", matrix->system->elements.items[element].name);
     if (bitset_has(matrix->unneeded, element))
         line_add(line, STYLE_PLAIN, " no property needs it");
+    const char *gap = " ";
     for (element_class_t wanted = CLASS_MUST; wanted <= CLASS_MAY; wanted++) {
         size_t found = 0;
         for (size_t i = 0; i < matrix->columns.count; i++) {
@@ -205,9 +206,10 @@ void matrix_add_users(const matrix_t *matrix, uint32_t element, line_t *line) {
             if (outcome_class(column->outcome, element) != wanted)
                 continue;
             if (found++ == 0)
-                line_format(line, class_style(wanted), " %s for", class_name(wanted));
+                line_format(line, class_style(wanted), "%s%s for", gap, class_name(wanted));
             line_format(line, STYLE_PLAIN, "%s %s", found > 1 ? "," : "",
                         matrix->system->goals.items[column->goal].name);
+            gap = "  ";
         }
     }
 }
