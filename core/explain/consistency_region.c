@@ -275,6 +275,28 @@ static const form_t *tightest(const search_t *search, uint32_t input, int sign) 
     return best;
 }
 
+static bool has_other_inputs(const form_t *form, uint32_t input) {
+    for (size_t i = 0; i < form->summands.count; i++)
+        if (form->summands.items[i].input != input && form->summands.items[i].factor != 0)
+            return true;
+    return false;
+}
+
+// Sets an integer input to the nearest value that a bound `factor * input + rest <= 0` admits.
+static void round_to_bound(const search_t *search, uint32_t input, const form_t *bound,
+                           form_t *equation) {
+    terms_t *terms = search->terms;
+    value_t factor = factor_of(bound, input), example = trace_row(search->example, 0)[input];
+    value_t rest = value_subtract(bound->value, value_multiply(factor, example));
+    value_t sign = -value_sign(factor), divisor = value_abs(factor);
+    add_summand(equation, input, 1);
+    equation->rest = term_scale(terms, sign,
+                                term_binary(terms, TERM_DIV, term_scale(terms, -1, bound->rest),
+                                            term_const(terms, SORT_INT, divisor)));
+    equation->value =
+        value_add(example, value_multiply(sign, value_div(value_negate(rest), divisor)));
+}
+
 // An equation `input + ... = 0` that keeps all the forms true.
 static form_t choose_equation(search_t *search, uint32_t input) {
     terms_t *terms = search->terms;
@@ -283,10 +305,13 @@ static form_t choose_equation(search_t *search, uint32_t input) {
     const form_t *lower = tightest(search, input, -1), *upper = tightest(search, input, 1);
     const form_t *bound = lower ? lower : upper;
     value_t factor = bound ? factor_of(bound, input) : 0;
-    if (!bound || search->responses[input] || (sort == SORT_INT && value_abs(factor) != 1)) {
+    bool rounds = sort == SORT_INT && value_abs(factor) != 1;
+    if (!bound || search->responses[input] || (rounds && has_other_inputs(bound, input))) {
         value_t value = trace_row(search->example, 0)[input];
         add_summand(&equation, input, 1);
         equation.rest = term_const(terms, sort, value_negate(value));
+    } else if (rounds) {
+        round_to_bound(search, input, bound, &equation);
     } else if (bound->relation == TERM_LT && lower && upper) {
         add_form(terms, &equation, value_divide(1, value_multiply(2, factor)), lower);
         add_form(terms, &equation, value_divide(1, value_multiply(2, factor_of(upper, input))),

@@ -74,7 +74,7 @@ class Generation(ProgramTest):
 
     def test_a_changed_model_fails_its_suite(self):
         self.gloss("tests", self.model, "--out", "suite")
-        changed = self.write("changed.lus", PUMP.replace("stop or full", "full"))
+        changed = self.write("changed.lus", PUMP.replace("else 0.0", "else 1.0"))
         self.assertIn("expects", self.gloss("sim", changed, "--inputs", "suite", status=1).stdout)
 
     def test_writing_again_replaces_only_what_gloss_wrote(self):
