@@ -7,7 +7,7 @@
 
 // The statement's bytes, with comments and elided sites blanked out.
 static char *statement_text(const session_t *session, const element_t *element,
-                            const bitset_t *elided) {
+                            const bitset_t *elided, bool *has_gaps) {
     span_t span = element->span;
     size_t length = span.end - span.start;
     char *text =
@@ -27,6 +27,7 @@ static char *statement_text(const session_t *session, const element_t *element,
             continue;
         memset(text + (part.start - span.start), '\0', part.end - part.start);
         text[part.start - span.start] = '_';
+        *has_gaps = true;
     }
     vec_free(&sites);
     free(classes);
@@ -47,13 +48,19 @@ void line_add_statement(line_t *line, const session_t *session, uint32_t index,
     const source_t *source = &session->model->sources.items[element->span.file];
     line_format(line, STYLE_LINE_NUMBER, "%4u  ", source_line(source, element->span.start));
     line->gutter = line_width(line);
-    char *text = statement_text(session, element, elided);
-    // The name goes first where the statement does not open with it, as in a call.
-    size_t named = strlen(element->name);
-    if (strncmp(text, element->name, named) != 0 || !strchr(" =", text[named]))
+    bool has_gaps = false;
+    char *text = statement_text(session, element, elided, &has_gaps);
+    const char *prefix = session->system->calls.items[element->call].prefix;
+    size_t skipped = strncmp(element->name, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+    size_t named = strlen(element->name + skipped);
+    bool opens_with_name = strncmp(text, element->name + skipped, named) == 0 &&
+                           (text[named] == ' ' || text[named] == '=');
+    if (opens_with_name)
+        line_add_bytes(line, STYLE_DIM, element->name, skipped);
+    else
         line_format(line, STYLE_DIM, "%s: ", element->name);
     size_t room = width > line_width(line) + 1 ? width - line_width(line) - 1 : 0;
-    bool shortened = width && strlen(text) > room;
+    bool shortened = !session->scripted && !has_gaps && strlen(text) > room;
     if (shortened)
         text[room] = '\0';
     line_add_lustre(line, text);

@@ -5,7 +5,7 @@
 #include "tui/session/session.h"
 
 // Adds the element's line number, call and statement, as one line without comments. Each site of
-// `elided`, which may be null, reads "_". It is cut short to end within `width` cells, if not 0.
+// `elided`, which may be null, reads "_". On the screen, one without any is cut short at `width`.
 void line_add_statement(line_t *line, const session_t *session, uint32_t element,
                         const bitset_t *elided, size_t width);
 

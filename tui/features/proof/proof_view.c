@@ -2,7 +2,6 @@
 // one has come. A row that is tagged with an element stands for its statement.
 #include <string.h>
 
-#include "core/system/slice.h"
 #include "tui/features/cores/choice.h"
 #include "tui/features/cores/listing.h"
 #include "tui/features/proof/study.h"
@@ -81,13 +80,9 @@ static void add_valid(view_t *view, study_t *study) {
 
 static void add_state(study_t *study) {
     const system_t *system = study->session->system;
-    slice_t slice = slice_of(system, NULL, &system->goals.items[study->session->goal].term, 1);
-    size_t shown = 0;
-    for (size_t i = 0; i < slice.state.count && shown < STATE_SHOWN; i++) {
-        uint32_t index = slice.state.items[i];
+    for (size_t i = 0; i < study->state.count && i < STATE_SHOWN; i++) {
+        uint32_t index = study->state.items[i];
         const variable_t *variable = &system->variables.items[index];
-        if (variable->role == ROLE_INTERNAL)
-            continue;
         line_t *line = page_format(&study->rows, STYLE_PLAIN, "    %s ", variable->name);
         for (long step = 0; step < 2; step++) {
             char *text = type_value_text(&variable->type, trace_row(study->induction, step)[index]);
@@ -95,9 +90,9 @@ static void add_state(study_t *study) {
             line_add(line, STYLE_VALUE, text);
             free(text);
         }
-        shown++;
     }
-    slice_free(&slice);
+    if (study->state.count > STATE_SHOWN)
+        page_format(&study->rows, STYLE_DIM, "    and %zu more", study->state.count - STATE_SHOWN);
 }
 
 static const char *unanswered(const study_t *study) {
@@ -191,8 +186,7 @@ static void draw(view_t *view, size_t index, line_t *line) {
     line_append(line, &row->line);
     line->gutter = row->line.gutter;
     if (row->tag != NONE)
-        line_add_statement(line, view->session, row->tag, NULL,
-                           view->session->scripted ? 0 : view->width);
+        line_add_statement(line, view->session, row->tag, NULL, view->width);
 }
 
 const bitset_t *proof_view_lit(session_t *session) {

@@ -2,11 +2,12 @@
 
 #include "core/explain/reprove.h"
 #include "core/explain/unproved.h"
+#include "core/system/slice.h"
 #include "tui/features/cores/choice.h"
 #include "tui/features/trace/open.h"
 
 // A bounded core changes little past the first steps, and costs more with each.
-enum { USUAL_STEPS = 10 };
+enum { USUAL_STEPS = 10, FIRST_TRY_SECONDS = 3 };
 
 typedef enum { EVENT_PROOF, EVENT_SUPPORT, EVENT_INDUCTION, EVENT_BOUNDED } event_t;
 
@@ -65,27 +66,40 @@ static void study_valid(job_t *job, const study_t *study, const prover_t *whole)
     free(cut);
 }
 
-static void study_unknown(job_t *job, const study_t *study, const prover_t *prover) {
-    const session_t *session = study->session;
+static answer_t send_induction(job_t *job, const session_t *session, const prover_t *prover) {
     lemma_list_t known = {0};
     store_facts(prover->store, 0, &known);
     for (size_t i = 0; i < session->system->goals.count; i++)
         if (session->subject->outcomes.items[i].result.verdict == VERDICT_VALID)
             vec_push(&known, (lemma_t){session->system->goals.items[i].term, "property"});
     trace_t *trace;
-    packet_t event = event_of(EVENT_INDUCTION,
-                              induction_counterexample(prover, goal_term(session), &known, &trace));
-    packet_put_trace(&event, trace);
-    job_send(job, &event);
+    answer_t answer = induction_counterexample(prover, goal_term(session), &known, &trace);
+    if (answer != ANSWER_UNKNOWN) {
+        packet_t event = event_of(EVENT_INDUCTION, answer);
+        packet_put_trace(&event, trace);
+        job_send(job, &event);
+    }
     trace_free(trace);
     vec_free(&known);
+    return answer;
+}
+
+// The counterexample to induction is mostly quick. Where it is not, the bounded core goes first.
+static void study_unknown(job_t *job, const study_t *study, const prover_t *prover) {
+    const session_t *session = study->session;
+    stop_t soon = STOP_AFTER(FIRST_TRY_SECONDS, prover->stop);
+    prover_t hasty = *prover;
+    hasty.stop = &soon;
+    bool postponed = send_induction(job, session, &hasty) == ANSWER_UNKNOWN;
 
     bitset_t *core = bitset_clone(session->subject->elements);
-    event = event_of(EVENT_BOUNDED,
-                     bounded_core(prover, goal_term(session), study->question.steps, core));
+    packet_t event = event_of(
+        EVENT_BOUNDED, bounded_core(prover, goal_term(session), study->question.steps, core));
     packet_put_set(&event, core);
     job_send(job, &event);
     free(core);
+    if (postponed)
+        send_induction(job, session, prover);
 }
 
 static void work(job_t *job, void *context) {
@@ -105,6 +119,27 @@ static void receive_proof(study_t *study, packet_t *event) {
         vec_push(&study->lemma_texts, lustre_term_text(system, lemmas->items[i].term));
 }
 
+static void receive_induction(study_t *study, packet_t *event) {
+    const system_t *system = study->session->system;
+    study->induction = packet_get_trace(event);
+    slice_t slice = slice_of(system, NULL, &(term_t){goal_term(study->session)}, 1);
+    for (size_t i = 0; i < slice.state.count; i++)
+        if (system->variables.items[slice.state.items[i]].role != ROLE_INTERNAL)
+            vec_push(&study->state, slice.state.items[i]);
+    slice_free(&slice);
+    if (study->opening && study->induction)
+        study_open_induction(study->session);
+}
+
+static void ended(void *context, job_end_t end, const char *reason) {
+    study_t *study = context;
+    if (end == JOB_DIED)
+        session_fail(study->session, "%s", reason);
+    else if (study->opening)
+        session_fail(study->session, "no counterexample to induction was found");
+    study->opening = false;
+}
+
 static void receive(void *context, packet_t *event) {
     study_t *study = context;
     event_t kind = (event_t)packet_get(event);
@@ -122,12 +157,7 @@ static void receive(void *context, packet_t *event) {
         break;
     case EVENT_INDUCTION:
         study->induction_answer = (answer_t)number;
-        study->induction = packet_get_trace(event);
-        if (study->opening && !study->induction)
-            session_fail(study->session, "no counterexample to induction was found");
-        else if (study->opening)
-            study_open_induction(study->session);
-        study->opening = false;
+        receive_induction(study, event);
         break;
     case EVENT_BOUNDED:
         study->bounded_answer = (answer_t)number;
@@ -144,6 +174,7 @@ static void drop_answers(study_t *study) {
     support_list_free(&study->supports);
     free(study->bounded);
     trace_free(study->induction);
+    vec_free(&study->state);
     page_free(&study->rows);
     vec_free(&study->claims);
     *study = (study_t){.session = study->session, .steps_wanted = study->steps_wanted};
@@ -155,6 +186,15 @@ void study_forget(session_t *session) {
     study->steps_wanted = 0;
 }
 
+// It follows the search for a counterexample, but lets the work at hand finish first.
+static unsigned bounded_steps(const study_t *study, unsigned cleared) {
+    if (study->steps_wanted)
+        return study->steps_wanted;
+    if (study->job && study->question.steps)
+        return study->question.steps;
+    return cleared < 1 ? 1 : cleared < USUAL_STEPS ? cleared : USUAL_STEPS;
+}
+
 // Its core is borrowed.
 static question_t current_question(const study_t *study, const outcome_t *outcome) {
     question_t question = {.verdict = outcome->result.verdict};
@@ -162,10 +202,7 @@ static question_t current_question(const study_t *study, const outcome_t *outcom
         bitset_t *chosen = choice_state(study->session)->core;
         question.core = chosen ? chosen : outcome->explanation.quick;
     } else if (question.verdict == VERDICT_UNKNOWN) {
-        unsigned cleared = outcome->result.cleared ? outcome->result.cleared : 1;
-        question.steps = study->steps_wanted     ? study->steps_wanted
-                         : cleared < USUAL_STEPS ? cleared
-                                                 : USUAL_STEPS;
+        question.steps = bounded_steps(study, outcome->result.cleared);
         const subject_t *subject = study->session->subject;
         for (size_t i = 0; i < subject->outcomes.count; i++)
             question.proved += subject->outcomes.items[i].result.verdict == VERDICT_VALID;
@@ -180,7 +217,7 @@ static bool same_question(const question_t *a, const question_t *b) {
 
 void study_update(session_t *session) {
     static const job_class_t kind = {
-        .title = "studying the proof", .run = work, .receive = receive};
+        .title = "studying the proof", .run = work, .receive = receive, .ended = ended};
     study_t *study = study_of(session);
     const outcome_t *outcome = session_outcome(session);
     if (!outcome)

@@ -30,7 +30,8 @@ typedef struct {
     answer_t bounded_answer, induction_answer;
     bitset_t *bounded;
     trace_t *induction;
-    bool opening; // the counterexample to induction, once it is found
+    index_list_t state; // the user's variables that the goal remembers, nearest first
+    bool opening;       // the counterexample to induction, once it is found
 
     page_t rows;
     index_list_t claims; // by row: the claim that it belongs to, or NONE
