@@ -1,9 +1,14 @@
 // What all sets share is taken out. The rest is a product of independent parts, where there are
 // any. A part is a choice between groups of sets that share nothing or, failing that, between the
-// sets with and without its commonest member.
+// sets with and without its commonest member. A large tangle that a few such splits do not undo is
+// left as a plain list: it would not read better, and costs the most time.
 #include "core/explain/factor.h"
 
 #include "core/system/map.h"
+
+enum { SPLITS = 4, FEW_SETS = 16 };
+
+static factors_t *factor_with(const bitset_list_t *sets, unsigned splits);
 
 // A family seen by member: for each, which of the sets hold it.
 typedef struct {
@@ -118,32 +123,41 @@ static void add_option(choice_t *choice, factors_t *option) {
 }
 
 static void add_those(choice_t *choice, const bitset_list_t *sets, const bitset_t *members,
-                      bool meeting) {
+                      bool meeting, unsigned splits) {
     bitset_list_t those = {0};
     for (size_t i = 0; i < sets->count; i++)
         if (bitset_meets(sets->items[i], members) == meeting)
             vec_push(&those, sets->items[i]);
-    add_option(choice, factor(&those));
+    add_option(choice, factor_with(&those, splits));
     vec_free(&those);
 }
 
+static void split(choice_t *choice, const bitset_list_t *sets, const columns_t *columns,
+                  unsigned splits) {
+    size_t commonest = 0;
+    for (size_t i = 0; i < columns->counts.count; i++)
+        if (columns->counts.items[i] > columns->counts.items[commonest])
+            commonest = i;
+    bitset_t *member = bitset_new(sets->items[0]->size);
+    bitset_add(member, columns->members.items[commonest]);
+    add_those(choice, sets, member, true, splits);
+    add_those(choice, sets, member, false, splits);
+    free(member);
+}
+
 // For two or more sets, with no member common to all.
-static choice_t choose(const bitset_list_t *sets) {
+static choice_t choose(const bitset_list_t *sets, unsigned splits) {
     choice_t choice = {0};
     columns_t columns = columns_of(sets);
     bitset_list_t groups = connect(sets, &columns, occur_together);
-    if (groups.count == 1) {
-        size_t commonest = 0;
-        for (size_t i = 0; i < columns.counts.count; i++)
-            if (columns.counts.items[i] > columns.counts.items[commonest])
-                commonest = i;
-        bitset_clear(groups.items[0]);
-        bitset_add(groups.items[0], columns.members.items[commonest]);
-    }
-    for (size_t i = 0; i < groups.count; i++)
-        add_those(&choice, sets, groups.items[i], true);
-    if (groups.count == 1)
-        add_those(&choice, sets, groups.items[0], false);
+    if (groups.count > 1)
+        for (size_t i = 0; i < groups.count; i++)
+            add_those(&choice, sets, groups.items[i], true, splits);
+    else if (splits < SPLITS || sets->count <= FEW_SETS)
+        split(&choice, sets, &columns, splits + 1);
+    else
+        for (size_t i = 0; i < sets->count; i++)
+            vec_push(&choice, factor(&(bitset_list_t){sets->items + i, 1, 1}));
     bitset_list_free(&groups);
     columns_free(&columns);
     return choice;
@@ -151,14 +165,14 @@ static choice_t choose(const bitset_list_t *sets) {
 
 // Members that are independent in pairs need not be so together, so each group is checked: it is
 // a factor if every part inside it goes with every part outside.
-static void add_choices(factors_t *factors, bitset_list_t *rest) {
+static void add_choices(factors_t *factors, bitset_list_t *rest, unsigned splits) {
     columns_t columns = columns_of(rest);
     bitset_list_t groups = connect(rest, &columns, correlated);
     for (size_t i = 0; groups.count > 1 && i < groups.count; i++) {
         bitset_list_t inside = project(rest, groups.items[i], true);
         bitset_list_t outside = project(rest, groups.items[i], false);
         if (inside.count * outside.count == rest->count) {
-            vec_push(&factors->choices, choose(&inside));
+            vec_push(&factors->choices, choose(&inside, splits));
             bitset_list_t whole = *rest;
             *rest = outside;
             outside = whole;
@@ -167,12 +181,12 @@ static void add_choices(factors_t *factors, bitset_list_t *rest) {
         bitset_list_free(&outside);
     }
     if (rest->count > 1)
-        vec_push(&factors->choices, choose(rest));
+        vec_push(&factors->choices, choose(rest, splits));
     bitset_list_free(&groups);
     columns_free(&columns);
 }
 
-factors_t *factor(const bitset_list_t *sets) {
+static factors_t *factor_with(const bitset_list_t *sets, unsigned splits) {
     factors_t *factors = xcalloc(1, sizeof *factors);
     factors->count = sets->count;
     factors->common = bitset_clone(sets->items[0]);
@@ -181,9 +195,13 @@ factors_t *factor(const bitset_list_t *sets) {
     for (size_t i = 1; i < sets->count; i++)
         bitset_intersect(factors->common, sets->items[i]);
     bitset_list_t rest = project(sets, factors->common, false);
-    add_choices(factors, &rest);
+    add_choices(factors, &rest, splits);
     bitset_list_free(&rest);
     return factors;
+}
+
+factors_t *factor(const bitset_list_t *sets) {
+    return factor_with(sets, 0);
 }
 
 void factors_free(factors_t *factors) {

@@ -118,12 +118,18 @@ class Proof(ExplorerTest):
         self.assertIn("ok is falsified", said)
 
     def test_an_unknown_property_until_a_lemma_proves_it(self) -> None:
-        lines = "proof\nlemma square = n * n"
+        lines = "proof\nlemma square = n * n\nexport small.lus"
         name = self.write("model.lus", SQUARES)
-        said = self.gloss("script", name, "-", "--timeout", "4", stdin=lines, status=None).stdout
+        # Only a timeout ends the search for a proof; a loaded machine needs a longer one.
+        for seconds in ("1.5", "6", "24"):
+            run = self.gloss("script", name, "-", "--timeout", seconds, stdin=lines, status=None)
+            said = run.stdout
+            if "with 1 lemma" in said and "in time" not in said:
+                break
         self.assertIn("Counterexample to induction: from this state, which may be unreachable", said)
         self.assertRegex(said, r"Bounded core: these keep ok true up to step \d")
         self.assertIn("Your lemma square = n * n is proved.", said)
+        self.assertEqual(self.json("check", "small.lus")["properties"][0]["verdict"], "valid")
 
     def test_bad_arguments_are_refused(self) -> None:
         self.assertIn("column", self.refusal(BRAKES, "lemma out <="))
@@ -163,6 +169,11 @@ class WhatIf(ExplorerTest):
         explanation = self.json("explain", "small.lus")["properties"][0]["explanation"]
         self.assertCountEqual(explanation["must"], ["limit", "cap", "rear", "out", "ok"])
         self.assertEqual(explanation["may"] + explanation["irrelevant"], [])
+
+    def test_an_export_has_the_lemmas_of_its_proof(self) -> None:
+        self.assertIn("core 1, with 2 lemmas, to", self.ask(ROCKET, "export small.lus"))
+        checked = self.json("check", "small.lus")["properties"]
+        self.assertEqual([goal["name"] for goal in checked], ["ok", "lemma1", "lemma2"])
 
     def test_an_export_never_replaces_the_model(self) -> None:
         (self.folder / "link.lus").symlink_to("model.lus")

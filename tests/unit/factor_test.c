@@ -115,11 +115,23 @@ TEST(random_families_read_back) {
     }
 }
 
+TEST(a_large_tangle_reads_back) {
+    random_t random = {1};
+    bitset_list_t sets = {0};
+    for (size_t i = 0; i < 600; i++) {
+        vec_push(&sets, bitset_new(SIZE));
+        for (size_t group = 0; group < SIZE; group += 4)
+            bitset_add(vec_last(&sets), group + random_below(&random, 4));
+    }
+    factors_free(checked_factors(&sets));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nine_hundred_cores_are_six_choices),
         cmocka_unit_test(choices_that_are_independent_only_in_pairs_stay_together),
         cmocka_unit_test(random_families_read_back),
+        cmocka_unit_test(a_large_tangle_reads_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

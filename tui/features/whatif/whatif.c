@@ -1,10 +1,9 @@
 // What if: cutting and restoring elements, with undo, and exporting what is left.
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "tui/features/cores/choice.h"
 #include "tui/features/cores/listing.h"
+#include "tui/features/whatif/export.h"
 
 // The cuts of one main node, by name, so that they outlive a reload.
 typedef struct {
@@ -16,6 +15,7 @@ typedef VEC(snapshot_t) history_t;
 
 typedef struct {
     history_t past, future;
+    export_t export;
 } whatif_t;
 
 extern const feature_t whatif_feature;
@@ -59,12 +59,12 @@ static bitset_t *recall(history_t *history, const system_t *system) {
 
 static void add_change(line_t *line, const system_t *system, const char *verb, const bitset_t *set,
                        const bitset_t *other) {
-    bitset_t *changed = bitset_minus(set, other);
-    if (bitset_count(changed)) {
+    bitset_t *moved = bitset_minus(set, other);
+    if (bitset_count(moved)) {
         line_format(line, STYLE_PLAIN, "%s%s ", line_width(line) ? "; " : "", verb);
-        line_add_names(line, STYLE_PLAIN, system, changed, "and", 6);
+        line_add_names(line, STYLE_PLAIN, system, moved, "and", 6);
     }
-    free(changed);
+    free(moved);
 }
 
 // Takes the set, and notes the cuts that it replaces in `history`.
@@ -166,35 +166,16 @@ static bool redo(session_t *session, const char *argument) {
     return travel(session, &whatif->future, &whatif->past, "redo");
 }
 
-static bool is_source(const model_t *model, const char *path) {
-    struct stat target, source;
-    if (stat(path, &target) != 0)
-        return false;
-    for (size_t i = 0; i < model->sources.count; i++)
-        if (stat(model->sources.items[i].path, &source) == 0 && source.st_dev == target.st_dev &&
-            source.st_ino == target.st_ino)
-            return true;
-    return false;
+static bool export(session_t *session, const char *path) {
+    whatif_t *whatif = session_state(session, &whatif_feature);
+    bitset_t *outside = outside_core(session);
+    return outside && export_start(&whatif->export, session, path, require_core(session), outside);
 }
 
-static bool export(session_t *session, const char *path) {
-    if (is_source(session->model, path))
-        return session_fail(session, "%s is the model's own source: give another file", path);
-    bitset_t *outside = outside_core(session);
-    if (!outside)
-        return false;
-    char *text = lustre_export(session->system, outside, session->goal);
-    bool written = file_write(path, text, strlen(text)) ||
-                   session_fail(session, "cannot write %s: %s", path, strerror(errno));
-    if (written && strcmp(path, "-") != 0) {
-        line_t core = {0};
-        line_add_core(&core, STYLE_PLAIN, session, require_core(session));
-        session_say(session, "wrote the model reduced to %s to %s", line_text(&core), path);
-        line_free(&core);
-    }
-    free(text);
-    free(outside);
-    return written;
+static void changed(session_t *session, unsigned changes) {
+    whatif_t *whatif = session_state(session, &whatif_feature);
+    if (changes & CHANGE_SYSTEM)
+        export_finish(&whatif->export);
 }
 
 static void status(session_t *session, line_t *line) {
@@ -205,6 +186,7 @@ static void status(session_t *session, line_t *line) {
 
 static void close_whatif(session_t *session) {
     whatif_t *whatif = session_state(session, &whatif_feature);
+    export_finish(&whatif->export);
     history_free(&whatif->past);
     history_free(&whatif->future);
 }
@@ -236,6 +218,7 @@ const feature_t whatif_feature = {
     .title = "What if",
     .commands = commands,
     .state_size = sizeof(whatif_t),
+    .changed = changed,
     .status = status,
     .close = close_whatif,
 };
