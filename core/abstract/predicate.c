@@ -3,7 +3,7 @@
 #include "core/system/slice.h"
 
 enum {
-    MAX_GOAL_ATOMS = 12,
+    MAX_ATOMS = 12,
     MAX_MODE_VALUES = 16,
     MAX_MODE_STATES = 4096, // the product of the sizes of the modes taken by default
 };
@@ -39,7 +39,7 @@ static const term_t *boolean_parts(const system_t *system, term_t term, size_t *
     return term->args;
 }
 
-void goal_atoms(const system_t *system, term_t goal, term_list_t *atoms) {
+static void add_atoms(const system_t *system, term_t goal, size_t most, term_list_t *atoms) {
     term_list_t queue = {0};
     map_t seen = {0};
     size_t found = 0;
@@ -48,7 +48,7 @@ void goal_atoms(const system_t *system, term_t goal, term_list_t *atoms) {
         term_t term = queue.items[next];
         size_t count, waiting = queue.count - next - 1;
         const term_t *parts = boolean_parts(system, term, &count);
-        if (!count || found + waiting + count > MAX_GOAL_ATOMS) {
+        if (!count || found + waiting + count > most) {
             vec_push(atoms, term);
             found++;
             continue;
@@ -61,6 +61,13 @@ void goal_atoms(const system_t *system, term_t goal, term_list_t *atoms) {
     }
     vec_free(&queue);
     map_free(&seen);
+}
+
+term_list_t goal_atoms(const system_t *system, const term_t *goals, size_t count) {
+    term_list_t atoms = {0};
+    for (size_t i = 0; i < count; i++)
+        add_atoms(system, goals[i], MAX_ATOMS / count, &atoms);
+    return atoms;
 }
 
 // Collects the constants that the variable's branches and copies lead to. False if they lead to
@@ -131,13 +138,6 @@ static void add_modes(predicate_list_t *predicates, const system_t *system,
     }
 }
 
-static term_list_t all_atoms(const system_t *system, const term_t *goals, size_t count) {
-    term_list_t atoms = {0};
-    for (size_t i = 0; i < count; i++)
-        goal_atoms(system, goals[i], &atoms);
-    return atoms;
-}
-
 // Without goals, the modes are those behind the main node's outputs.
 static slice_t slice_for_modes(const system_t *system, const term_t *goals, size_t count) {
     term_list_t outputs = {0};
@@ -151,7 +151,7 @@ static slice_t slice_for_modes(const system_t *system, const term_t *goals, size
 
 void predicates_add_defaults(predicate_list_t *predicates, const system_t *system,
                              const term_t *goals, size_t count) {
-    term_list_t atoms = all_atoms(system, goals, count);
+    term_list_t atoms = goal_atoms(system, goals, count);
     for (size_t i = 0; i < atoms.count; i++)
         predicates_add(predicates, (predicate_t){.term = atoms.items[i], .origin = "property"});
     vec_free(&atoms);
@@ -185,7 +185,7 @@ void predicates_observe_defaults(predicate_list_t *predicates, const system_t *s
                                  const term_t *goals, size_t count) {
     if (any_observed(predicates))
         return;
-    term_list_t atoms = all_atoms(system, goals, count);
+    term_list_t atoms = goal_atoms(system, goals, count);
     for (size_t i = 0; i < atoms.count; i++) {
         uint32_t index = predicates_find(predicates, atoms.items[i]);
         if (index != NONE)

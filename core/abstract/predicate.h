@@ -18,9 +18,9 @@ uint32_t predicates_find(const predicate_list_t *predicates, term_t term);
 // Adds the predicate unless it is constant or there already, and tells whether it did.
 bool predicates_add(predicate_list_t *predicates, predicate_t predicate);
 
-// Appends the Boolean atoms of the goal, looking through variables that have no memory. Parts
-// that would make too many are left whole.
-void goal_atoms(const system_t *system, term_t goal, term_list_t *atoms);
+// The Boolean atoms of the goals, looking through variables that have no memory. Parts that would
+// make too many are left whole, as each atom may double the graph.
+term_list_t goal_atoms(const system_t *system, const term_t *goals, size_t count);
 
 // Adds the goals' atoms, then a test for each value of the mode variables nearest to them. A mode
 // variable is remembered from step to step, and takes one of a few constants.

@@ -93,8 +93,7 @@ static answer_t step_back(const refuter_t *refuter, size_t place) {
 
 // The goal's atoms say more than the goal, and usually decide it.
 static void propose_goal(const refuter_t *refuter, term_t goal) {
-    term_list_t atoms = {0};
-    goal_atoms(refuter->explorer->setup.task->system, goal, &atoms);
+    term_list_t atoms = goal_atoms(refuter->explorer->setup.task->system, &goal, 1);
     for (size_t i = 0; i < atoms.count; i++)
         propose(refuter, atoms.items[i]);
     vec_free(&atoms);

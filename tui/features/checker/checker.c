@@ -7,50 +7,43 @@ static size_t rounds_allowed(const options_t *options) {
     return (size_t)option_number(options, "rounds", USUAL_ROUNDS);
 }
 
-// Copies what the rounds found of their goal, and of the obligations, to the node's inquiry.
-static void take_results(inquiry_t *node, const rounds_t *rounds, uint32_t goal) {
-    for (uint32_t i = 0; i < node->subject.outcomes.count; i++)
-        if (i == goal || !inquiry_is_about(node, i))
-            inquiry_set_result(node, i, &rounds->inquiry.subject.outcomes.items[i].result);
-    node->subject.outcomes.items[goal].notes = json_pack(
-        "{s{sssO}}", "checker", "outcome", rounds_outcome(rounds), "rounds", rounds->rounds);
-}
-
-static void strengthen_goal(inquiry_t *node, const subject_t *subject, uint32_t goal) {
-    const options_t *options = node->analysis->options;
-    rounds_t rounds;
-    rounds_begin(&rounds, node->analysis, subject, goal);
-    if (!shell_interrupted())
-        job_start(&rounds.inquiry.job, &rounds_job, &rounds, options_deadline(options));
-    rounds_ask(&rounds, rounds_allowed(options));
+static void strengthen_goal(rounds_t *rounds, uint32_t goal) {
+    const options_t *options = rounds->inquiry.analysis->options;
+    rounds_turn_to(rounds, goal);
+    if (shell_interrupted())
+        job_cancel(rounds->inquiry.job);
+    rounds_ask(rounds, rounds_allowed(options));
     shell_wait(NULL, NULL);
-    take_results(node, &rounds, goal);
-    if (!option_given(options, "json")) {
-        page_t page = {0};
-        rounds_page(&rounds, &page);
-        rounds_summary(&rounds, page_add(&page, NONE));
-        page_add(&page, NONE);
-        shell_print_page(&page);
-    }
-    rounds_free(&rounds);
+    rounds->inquiry.subject.outcomes.items[goal].notes = json_pack(
+        "{s{sssO}}", "checker", "outcome", rounds_outcome(rounds), "rounds", rounds->rounds);
+    if (option_given(options, "json"))
+        return;
+    page_t page = {0};
+    rounds_page(rounds, &page);
+    rounds_summary(rounds, page_add(&page, NONE));
+    page_add(&page, NONE);
+    shell_print_page(&page);
 }
 
 static status_t strengthen_node(const analysis_t *analysis, const subject_t *subject) {
-    inquiry_t node;
-    inquiry_begin(&node, analysis, subject, NONE);
-    for (size_t i = 0; i < node.goals.count; i++)
-        strengthen_goal(&node, subject, node.goals.items[i]);
+    rounds_t rounds = {0};
+    inquiry_t *node = &rounds.inquiry;
+    inquiry_begin(node, analysis, subject, NONE);
+    if (node->goals.count)
+        job_start(&node->job, &rounds_job, &rounds, options_deadline(analysis->options));
+    for (size_t i = 0; i < node->goals.count; i++)
+        strengthen_goal(&rounds, node->goals.items[i]);
     if (option_given(analysis->options, "json")) {
-        shell_print_json(inquiry_json(&node));
+        shell_print_json(inquiry_json(node));
     } else {
         page_t page = {0};
-        inquiry_report(&node, &page);
-        if (!node.goals.count)
+        inquiry_report(node, &page);
+        if (!node->goals.count)
             page_format(&page, STYLE_PLAIN, "Node %s has nothing to check.", subject->system->name);
         shell_print_page(&page);
     }
-    status_t status = inquiry_status(&node);
-    inquiry_end(&node);
+    status_t status = inquiry_status(node);
+    rounds_free(&rounds);
     return status;
 }
 
@@ -79,7 +72,7 @@ static void build_view(view_t *view) {
         return;
     }
     line_format(&view->title, STYLE_PLAIN, ": %s, %s invariants",
-                rounds->inquiry.system->goals.items[rounds->inquiry.goals.items[0]].name,
+                rounds->inquiry.system->goals.items[rounds->goal].name,
                 rounds->inquiry.generates ? "with" : "without");
     rounds_summary(rounds, page_add(&view->heading, NONE));
     if (rounds->status == CHECKER_FAILS)
@@ -96,7 +89,7 @@ static void open_counterexample(view_t *view, size_t row) {
     const rounds_t *rounds = &state_of(view->session)->rounds;
     (void)row;
     if (rounds->status == CHECKER_FAILS)
-        inquiry_open_trace(&rounds->inquiry, view->session, rounds->inquiry.goals.items[0]);
+        inquiry_open_trace(&rounds->inquiry, view->session, rounds->goal);
 }
 
 static const view_class_t checker_view = {"checker",           PANE_MAIN,
@@ -112,10 +105,11 @@ static bool advance(session_t *session, size_t more) {
     rounds_t *rounds = &state_of(session)->rounds;
     if (session->goal == NONE)
         return session_fail(session, "there is no property to strengthen");
-    if (!rounds->rounds || rounds->inquiry.goals.items[0] != session->goal ||
+    if (!rounds->rounds || rounds->goal != session->goal ||
         (!rounds->inquiry.job && rounds->status == CHECKER_WORKING)) {
         close_rounds(session);
-        rounds_begin(rounds, session->analysis, session->subject, session->goal);
+        inquiry_begin(&rounds->inquiry, session->analysis, session->subject, session->goal);
+        rounds_turn_to(rounds, session->goal);
         rounds->inquiry.generates ^= state_of(session)->switched;
         session_start_job(session, &rounds->inquiry.job, &rounds_job, rounds);
     }

@@ -1,9 +1,10 @@
 #include "tui/features/checker/rounds.h"
 
-void rounds_begin(rounds_t *rounds, const analysis_t *analysis, const subject_t *subject,
-                  uint32_t goal) {
-    *rounds = (rounds_t){.rounds = json_array()};
-    inquiry_begin(&rounds->inquiry, analysis, subject, goal);
+void rounds_turn_to(rounds_t *rounds, uint32_t goal) {
+    json_decref(rounds->rounds);
+    rounds->rounds = json_array();
+    rounds->goal = goal;
+    rounds->status = CHECKER_WORKING;
 }
 
 void rounds_free(rounds_t *rounds) {
@@ -17,28 +18,40 @@ void rounds_ask(rounds_t *rounds, size_t more) {
     if (!rounds->inquiry.job)
         return;
     packet_t request = {0};
+    packet_put(&request, rounds->goal);
     packet_put(&request, rounds->allowed);
     job_request(rounds->inquiry.job, &request);
 }
 
 // ---- In the job
 
-static void start_checker(job_t *job, void *context) {
+static void gather_lemmas(job_t *job, void *context) {
     rounds_t *rounds = context;
-    inquiry_t *inquiry = &rounds->inquiry;
-    rounds->prover = inquiry_prover(inquiry, job);
-    rounds->goal = inquiry->system->goals.items[inquiry->goals.items[0]].term;
-    inquiry_gather_lemmas(inquiry, &rounds->prover);
-    task_t *task = task_new(&rounds->prover, NULL, &rounds->goal, 1, NULL, &rounds->result);
+    rounds->prover = inquiry_prover(&rounds->inquiry, job);
+    inquiry_gather_lemmas(&rounds->inquiry, &rounds->prover);
+}
+
+static void end_checker(rounds_t *rounds) {
+    if (!rounds->checker)
+        return;
+    task_t *task = rounds->checker->task;
+    checker_free(rounds->checker);
+    task_free(task);
+    result_free(&rounds->result);
+}
+
+// The store stays, so the goals proved so far are lemmas for this one.
+static void start_checker(rounds_t *rounds, uint32_t goal) {
+    end_checker(rounds);
+    rounds->goal = goal;
+    rounds->claim = rounds->inquiry.system->goals.items[goal].term;
+    task_t *task = task_new(&rounds->prover, NULL, &rounds->claim, 1, NULL, &rounds->result);
     rounds->checker = checker_new(task, rounds->prover.smt, 0);
 }
 
 static void release_checker(void *context) {
     rounds_t *rounds = context;
-    task_t *task = rounds->checker->task;
-    checker_free(rounds->checker);
-    task_free(task);
-    result_free(&rounds->result);
+    end_checker(rounds);
     store_free(rounds->prover.store);
 }
 
@@ -95,7 +108,7 @@ static void do_round(job_t *job, rounds_t *rounds) {
     if (started)
         checker_strengthen(checker, stop);
     if (checker->round > number || checker->status != CHECKER_WORKING) {
-        inquiry_set_result(&rounds->inquiry, rounds->inquiry.goals.items[0], &rounds->result);
+        inquiry_set_result(&rounds->inquiry, rounds->goal, &rounds->result);
         packet_t event = inquiry_event(&rounds->inquiry);
         packet_put(&event, checker->status);
         packet_put_json(&event, round);
@@ -107,7 +120,10 @@ static void do_round(job_t *job, rounds_t *rounds) {
 
 static void do_rounds(job_t *job, void *context, packet_t *request) {
     rounds_t *rounds = context;
+    uint32_t goal = (uint32_t)packet_get(request);
     uint64_t allowed = packet_get(request);
+    if (!rounds->checker || goal != rounds->goal)
+        start_checker(rounds, goal);
     while (rounds->checker->status == CHECKER_WORKING && rounds->checker->round < allowed &&
            !stop_due(job_stop(job)))
         do_round(job, rounds);
@@ -123,7 +139,7 @@ static void receive_round(void *context, packet_t *event) {
 }
 
 const job_class_t rounds_job = {.title = "strengthening",
-                                .run = start_checker,
+                                .run = gather_lemmas,
                                 .serve = do_rounds,
                                 .release = release_checker,
                                 .receive = receive_round,
