@@ -5,7 +5,9 @@
 enum {
     MAX_ATOMS = 12,
     MAX_MODE_VALUES = 16,
-    MAX_MODE_STATES = 4096, // the product of the sizes of the modes taken by default
+    // The product of the sizes of the modes taken by default. Booleans are less often real modes.
+    MAX_MODE_STATES = 2048,
+    MAX_WITH_BOOLEANS = 256,
 };
 
 static term_t without_not(term_t term) {
@@ -114,7 +116,7 @@ static term_list_t mode_values(const system_t *system, uint32_t variable) {
 }
 
 static void add_modes(predicate_list_t *predicates, const system_t *system,
-                      const index_list_t *state, bool booleans, size_t *room) {
+                      const index_list_t *state, bool booleans, size_t *product) {
     for (size_t i = 0; i < state->count; i++) {
         const variable_t *variable = &system->variables.items[state->items[i]];
         if (!variable->definition || variable->role == ROLE_INTERNAL ||
@@ -122,13 +124,14 @@ static void add_modes(predicate_list_t *predicates, const system_t *system,
             continue;
         term_t read = system_var(system, state->items[i]);
         if (booleans) {
-            if (*room >= 2 && predicates_add(predicates, (predicate_t){read, "mode", false, false}))
-                *room /= 2;
+            if (2 * *product <= MAX_WITH_BOOLEANS &&
+                predicates_add(predicates, (predicate_t){read, "mode", false, false}))
+                *product *= 2;
             continue;
         }
         term_list_t values = mode_values(system, state->items[i]);
-        if (values.count && values.count <= *room) {
-            *room /= values.count;
+        if (values.count && values.count * *product <= MAX_MODE_STATES) {
+            *product *= values.count;
             for (size_t j = 0; j < values.count; j++) {
                 term_t test = term_eq(system->terms, read, values.items[j]);
                 predicates_add(predicates, (predicate_t){.term = test, .origin = "mode"});
@@ -157,9 +160,9 @@ void predicates_add_defaults(predicate_list_t *predicates, const system_t *syste
     vec_free(&atoms);
 
     slice_t slice = slice_for_modes(system, goals, count);
-    size_t room = MAX_MODE_STATES;
-    add_modes(predicates, system, &slice.state, false, &room);
-    add_modes(predicates, system, &slice.state, true, &room);
+    size_t product = 1;
+    add_modes(predicates, system, &slice.state, false, &product);
+    add_modes(predicates, system, &slice.state, true, &product);
     slice_free(&slice);
 }
 
