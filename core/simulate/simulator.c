@@ -1,10 +1,13 @@
 #include "core/simulate/simulator.h"
 
+#include <string.h>
+
+#include "core/simulate/draw.h"
 #include "core/smt/least.h"
 
 enum {
-    REDRAWS = 16,       // before the solver is asked for random values that keep the constraints
-    CAREFUL_ROUNDS = 8, // in which only the draws in conflict are given up
+    REDRAWS = 16,      // before the solver is asked for random values that keep the constraints
+    SOLVED_DRAWS = 32, // more than these are too many to ask the solver for
 };
 
 // A step that is yet to be taken.
@@ -19,7 +22,7 @@ typedef struct {
     scenario_t *scenario;
     const stop_t *stop;
     draft_t draft;
-    value_list_t constants; // the model's numbers, once they are needed
+    urn_t urn; // once it is needed
     attempt_t attempt;
 } stepper_t;
 
@@ -44,7 +47,7 @@ static stepper_t stepper_new(simulator_t *simulator, scenario_t *scenario, const
 static attempt_t stepper_finish(stepper_t *stepper) {
     vec_free(&stepper->draft.values);
     vec_free(&stepper->draft.conditions);
-    vec_free(&stepper->constants);
+    urn_free(&stepper->urn);
     free(stepper->draft.open);
     free(stepper->draft.drawn);
     return stepper->attempt;
@@ -120,42 +123,30 @@ static void direct_all(draft_t *draft, const run_t *run, const directive_list_t 
 
 // ---- Random values
 
-// Half of the numbers lie at or beside one of the model's constants, where its conditions turn.
-static value_t draw_number(stepper_t *stepper, sort_t sort) {
-    random_t *random = &stepper->scenario->random;
+static value_t draw_value(stepper_t *stepper, uint32_t variable) {
     const circuit_t *circuit = stepper->simulator->circuit;
-    if (!stepper->constants.count) {
-        vec_push(&stepper->constants, 0);
-        for (size_t i = 0; i < circuit->gates.count; i++) {
-            term_t term = circuit->gates.items[i].term;
-            if (term->op == TERM_CONST && term->sort != SORT_BOOL)
-                vec_push(&stepper->constants, term->payload);
-        }
-    }
-    if (random_below(random, 2))
-        return value_from_fraction((int64_t)random_below(random, 121) - 20,
-                                   sort == SORT_REAL ? 4 : 1);
-    value_t near = stepper->constants.items[random_below(random, stepper->constants.count)];
-    near = value_add(near, (value_t)random_below(random, 3) - 1);
-    return sort == SORT_INT ? value_floor(near) : near;
+    if (!stepper->urn.tied.count)
+        stepper->urn = urn_new(circuit);
+    return urn_draw(&stepper->urn, &stepper->scenario->random,
+                    &circuit->system->variables.items[variable].type);
 }
 
-static value_t draw_value(stepper_t *stepper, const type_t *type) {
-    random_t *random = &stepper->scenario->random;
-    if (type->sort == SORT_BOOL)
-        return (value_t)random_below(random, 2);
-    value_t span = type->has_low && type->has_high ? value_subtract(type->high, type->low) : -1;
-    if (type->sort == SORT_INT && value_is_small(span) && span >= 0)
-        return value_add(type->low, (value_t)random_below(random, (uint64_t)span + 1));
-    value_t value = draw_number(stepper, type->sort);
-    return type_admits(type, value) ? value : type_default(type);
+// Gives the value to the variable and to those tied to it, as far as they are not fixed.
+static void set_tied(stepper_t *stepper, uint32_t variable, value_t value) {
+    draft_t *draft = &stepper->draft;
+    const run_t *run = stepper->scenario->witness;
+    uint32_t member = variable;
+    do {
+        if ((bitset_has(draft->drawn, member) || bitset_has(draft->open, member)) &&
+            type_admits(&run_system(run)->variables.items[member].type, value))
+            draft->values.items[run_given_index(run, member)] = value;
+        member = stepper->urn.tied.items[member];
+    } while (member != variable);
 }
 
 static void draw(stepper_t *stepper) {
-    const run_t *run = stepper->scenario->witness;
     BITSET_EACH (variable, stepper->draft.drawn)
-        stepper->draft.values.items[run_given_index(run, variable)] =
-            draw_value(stepper, &run_system(run)->variables.items[variable].type);
+        set_tied(stepper, variable, draw_value(stepper, variable));
 }
 
 // Moves the witness to as many of the drawn values as the constraints readily allow.
@@ -169,7 +160,7 @@ static void keep_draws(stepper_t *stepper, window_t *window, size_t step) {
                  window_at(window, scenario,
                            term_is(system->terms, system_var(system, variable), value), step));
     }
-    for (unsigned round = 0; draws.count; round++) {
+    while (draws.count && draws.count <= SOLVED_DRAWS) {
         answer_t answer = window_check(window, &draws, stepper->stop);
         if (answer == ANSWER_SAT)
             window_adopt(window, scenario);
@@ -177,10 +168,9 @@ static void keep_draws(stepper_t *stepper, window_t *window, size_t step) {
             break;
         size_t kept = 0;
         for (size_t i = 0; i < draws.count; i++)
-            if (!solver_needed(window->solver, draws.items[i]) &&
-                (round < CAREFUL_ROUNDS || random_below(&scenario->random, 2)))
+            if (!solver_needed(window->solver, draws.items[i]))
                 draws.items[kept++] = draws.items[i];
-        draws.count = kept;
+        draws.count = kept < draws.count ? kept : 0;
     }
     vec_free(&draws);
 }
@@ -243,19 +233,45 @@ static bool witness_holds(stepper_t *stepper, size_t step) {
     return true;
 }
 
-// Adds the step to the witness, and tells whether that keeps the constraints and conditions.
+// Makes the draft's values the witness's last step, and tells whether that keeps the constraints
+// and conditions.
+static bool try_values(stepper_t *stepper, size_t step) {
+    run_truncate(stepper->scenario->witness, step);
+    run_append(stepper->scenario->witness, stepper->draft.values.items);
+    return witness_holds(stepper, step);
+}
+
 static bool carry_on(stepper_t *stepper, size_t step) {
     bool random = bitset_next(stepper->draft.drawn, 0) != NONE;
     for (size_t i = 0; i < stepper->draft.conditions.count; i++)
         circuit_gate(stepper->simulator->circuit, stepper->draft.conditions.items[i].term);
     for (unsigned tries = 0; tries < (random ? REDRAWS : 1); tries++) {
         draw(stepper);
-        run_truncate(stepper->scenario->witness, step);
-        run_append(stepper->scenario->witness, stepper->draft.values.items);
-        if (witness_holds(stepper, step))
+        if (try_values(stepper, step))
             return true;
     }
     return false;
+}
+
+// From a step that holds, draws one variable at a time, and keeps each draw that it survives.
+static void wander(stepper_t *stepper, size_t step) {
+    run_t *run = stepper->scenario->witness;
+    value_t *values = stepper->draft.values.items;
+    size_t bytes = run_given(run)->count * sizeof *values;
+    value_t *good = xmemdup(run_given_at(run, step), bytes);
+    bitset_t *left = bitset_clone(stepper->draft.drawn);
+    BITSET_EACH (variable, left) {
+        memcpy(values, good, bytes);
+        set_tied(stepper, variable, draw_value(stepper, variable));
+        if (memcmp(values, good, bytes) != 0 && try_values(stepper, step))
+            memcpy(good, values, bytes);
+        for (uint32_t member = variable; (member = stepper->urn.tied.items[member]) != variable;)
+            bitset_remove(left, member);
+    }
+    memcpy(values, good, bytes);
+    try_values(stepper, step);
+    free(left);
+    free(good);
 }
 
 static void note_step(stepper_t *stepper, size_t step, bool drawn_are_open) {
@@ -281,6 +297,7 @@ static bool solve_step(stepper_t *stepper, size_t step) {
     bool taken = answer == ANSWER_SAT && window_adopt(&window, scenario);
     if (taken) {
         keep_draws(stepper, &window, step);
+        wander(stepper, step);
         taken = witness_holds(stepper, step);
     }
     if (taken) {

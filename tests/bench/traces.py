@@ -24,13 +24,20 @@ STEPS = 100
 LONG_STEPS = 100_000
 
 
+def one_property(gloss: str, model: Path) -> list[str]:
+    """Options that spare a script the wait for every property's cores."""
+    listing = [gloss, "sim", str(model), "--json", "--inputs", os.devnull]
+    listed = json.loads(subprocess.run(listing, capture_output=True, check=False).stdout)
+    return [f"--property={goal['name']}" for goal in listed["properties"][:1]]
+
+
 def timed_lines(gloss: str, model: Path, lines: list[str], folder: Path) -> list[float]:
     """The milliseconds that each line of a script takes."""
     script = folder / "script"
     script.write_text("echo TICK\n" + "".join(f"{line}\necho TICK\n" for line in lines))
     reader, writer = pty.openpty()
     ticks = []
-    with subprocess.Popen([gloss, "script", model, script], stdout=writer):
+    with subprocess.Popen([gloss, "script", model, script, *one_property(gloss, model)], stdout=writer):
         os.close(writer)
         with open(reader, errors="replace") as output:
             while len(ticks) <= len(lines):

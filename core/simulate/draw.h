@@ -1,0 +1,21 @@
+// Random values for the given variables of a circuit.
+#ifndef CORE_SIMULATE_DRAW_H
+#define CORE_SIMULATE_DRAW_H
+
+#include "core/simulate/circuit.h"
+#include "core/system/random.h"
+
+typedef struct {
+    value_list_t constants; // the model's numbers
+    // By variable: the next in a ring of given variables that the constraints make equal, which
+    // can only change together. Contracts that are wired up by assertions have hundreds.
+    index_list_t tied;
+} urn_t;
+
+urn_t urn_new(const circuit_t *circuit);
+void urn_free(urn_t *urn);
+
+// Half of the unbounded numbers lie at or beside a constant, where the model's conditions turn.
+value_t urn_draw(const urn_t *urn, random_t *random, const type_t *type);
+
+#endif
