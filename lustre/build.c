@@ -28,7 +28,7 @@ static void check_globals(flattener_t *f, program_t *program) {
     for (uint32_t i = 0; i < program->constants.declarations.count; i++) {
         declaration_t *constant = &program->constants.declarations.items[i];
         stream_t value = constant->folded ? NO_STREAM : scope_read(f, &f->globals, i);
-        if (!stream_is_constant(value))
+        if (!value.shape || !stream_is_constant(value))
             continue;
         value_t *folded = arena_alloc(&program->arena, value.shape->width * sizeof *folded);
         for (uint32_t k = 0; k < value.shape->width; k++)

@@ -63,6 +63,10 @@ static bool visit(program_t *program, node_t *node, uint32_t depth) {
         height = callee->height >= height ? callee->height + 1 : height;
         take_in(program, node, callee);
     }
+    if (node->is_function && node->has_memory)
+        report_error(&program->report, node->label.span,
+                     "a function cannot depend on time or choice; declare '%.*s' as a node",
+                     NAME(node->label.name));
     if (node->has_body)
         node->has_checks =
             node->has_checks || node->has_promises ||

@@ -21,8 +21,8 @@ void settle_bare_pres(flattener_t *f, stream_t statement) {
 }
 
 static void demand(demands_t *demands, term_t term, unsigned when) {
-    uint64_t before = term ? map_get(&demands->seen, term->id) : ALWAYS;
-    if (!(when & ~before))
+    uint64_t before = term ? map_get(&demands->seen, term->id) : 0;
+    if (!term || !(when & ~before))
         return;
     map_put(&demands->seen, term->id, before | when);
     vec_push(&demands->pending, (demand_t){term, when & ~(unsigned)before});

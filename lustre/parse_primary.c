@@ -278,6 +278,8 @@ static expr_t *parse_quantifier(parser_t *parser) {
     push_operand(parser, parse_expression(parser));
     if (op == TOKEN_ANY)
         expect(parser, TOKEN_CLOSE_BRACE);
+    if (op == TOKEN_ANY && parser->node)
+        parser->node->has_memory = true;
     expr_t *expr = finish_expr(parser, EXPR_QUANTIFIER, first, base);
     expr->op = (uint8_t)op;
     expr->binders = binders;

@@ -119,6 +119,13 @@ static stream_t evaluate_right_side(flattener_t *f, const statement_t *equation,
     return value;
 }
 
+// `a, _ = f(x)`
+static bool is_discarded(const flattener_t *f, const target_t *target) {
+    uint32_t index = NONE;
+    return name_equal(target->label.name, (name_t){"_", 1}) &&
+           !scope_find(f, target->label.name, &index);
+}
+
 void evaluate_equation(flattener_t *f, const statement_t *equation, assignments_t *assignments) {
     uint32_t count = 0, member = 0;
     for (const target_t *target = equation->targets; target; target = target->next)
@@ -128,7 +135,7 @@ void evaluate_equation(flattener_t *f, const statement_t *equation, assignments_
     settle_bare_pres(f, value);
     for (const target_t *target = equation->targets; target; target = target->next, member++) {
         assignment_t assignment;
-        if (!find_target(f, target->label, &assignment))
+        if (is_discarded(f, target) || !find_target(f, target->label, &assignment))
             continue;
         assignment.span = equation->span;
         assignment.value =

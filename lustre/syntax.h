@@ -173,8 +173,9 @@ typedef struct {
     const statement_t *contract, *body;
     VEC(callee_t) callees;
     // These take in what it calls once the call graph is checked.
-    uint64_t size; // in expressions
-    bool has_memory, has_checks, has_promises;
+    uint64_t size;   // in expressions
+    bool has_memory; // its outputs depend on more than its present inputs
+    bool has_checks, has_promises;
     uint32_t height; // of its calls, from 1; 0 until known
     bool called, flattened;
     bool needs_caller; // means nothing until a call fixes its constant inputs

@@ -12,8 +12,9 @@ class LanguageTest(ProgramTest):
     def verdicts(self, text, *options):
         """By name: "valid", "falsified", or the length of a counterexample."""
         found = self.json("check", self.write("m.lus", text), *options, status=None)["properties"]
+        lengths = {p["name"]: p["trace"]["length"] for p in found if "trace" in p}
         return {
-            p["name"]: p["trace"]["length"] if p["verdict"] == "falsified" and "trace" in p else p["verdict"]
+            p["name"]: "valid" if p["verdict"] == "valid" else lengths.get(p["name"], p["verdict"])
             for p in found
         }
 
@@ -61,8 +62,11 @@ class LanguageTest(ProgramTest):
         self.assert_stream(
             "y = (activate inner every t <> 1 initial default 5)()",
             [5, 5, 0, 1],
-            COUNT + "node inner() returns (n: int); let n = condact(false -> true, count(), 5); tel",
+            COUNT + "node inner() returns (n: int); let n = condact(false->true, count(), 5); tel",
         )
+
+    def test_a_result_can_be_discarded(self):
+        self.assert_stream("_, y = (1, t)", [0, 1])
 
     def test_frames_keep_and_start_values(self):
         frame = "frame (y) y = 7; let {} tel"
@@ -75,7 +79,8 @@ class LanguageTest(ProgramTest):
     def test_obligations_heed_their_guards(self):
         verdicts = self.verdicts(
             """node share(n, d: int) returns (q: int); let q = n div d; tel
-            node main(a: int[3]; k: int) returns (safe, inner, bare: int; slot: subrange [0, 2] of int);
+            node main(a: int[3]; k: int)
+            returns (safe, inner, bare: int; slot: subrange [0, 2] of int);
             let
               safe = if k > 0 and k < 3 and a[k] > 0 then 10 div k else 0;
               inner = if k <> 0 then share(1, k) else 0;
@@ -133,7 +138,8 @@ class LanguageTest(ProgramTest):
         chance, claims = random.Random(1), []
         for word, low in ("int8", -128), ("uint8", 0):
             for _ in range(40):
-                a, b = (chance.choice([low, low + 255, 255 + 2 * low - 1 or 1, chance.randrange(low, low + 256)]) for _ in "ab")
+                edges = [low, low + 255, -1 if low else 1]
+                a, b = chance.choices(edges + chance.sample(range(low, low + 256), 3), k=2)
                 places = chance.randrange(10)
                 left = f"({word} {a})"
                 results = {f"{left} {op} {word} {b}": do(a, b) for op, do in operators.items() if b}

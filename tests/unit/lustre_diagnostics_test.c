@@ -138,6 +138,7 @@ static const bad_t structure_errors[] = {
     {NODE("if p then y = 1; $y = 2; else y = 3; fi"), "'y' is defined twice"},
     {NODE("if p then y = 1; $assert p; else y = 2; fi"), "only equations and blocks"},
     {NODE("frame () $y = 0; let y = 1; tel"), "is not listed by this frame"},
+    {"function $f() returns (y: int); let y = 0 -> 1; tel", "a function cannot depend on time"},
     {CONTRACT("guarantee $::m;"), "unknown mode 'm'"},
     {CONTRACT("import $C(x) returns (y);"), "unknown contract 'C'"},
     {CONTRACT("import $C(x) returns ();") "contract C() returns (); let tel", "expected 0 values"},
@@ -272,12 +273,13 @@ static void assert_refused(model_t *model, const char *message) {
 }
 
 TEST(nesting_is_taken_up_to_its_limit) {
+    const char *tail = GLOBAL("");
     model_t *model = load_repeated(AROUND("(not ", "p", ")"), 9990);
     assert_false(model_failed(model));
     model_free(model);
     assert_refused(load_repeated(AROUND("(", "p", ")"), 30000), "the limit of 20000 levels");
     assert_refused(load_repeated(AROUND("", "p", " = p"), 30000), "the limit of 20000 levels");
-    assert_refused(load_repeated((const char *[]){"type T = int", "[1]", GLOBAL(";"), "", ""}, 200),
+    assert_refused(load_repeated((const char *[]){"type T = int", "[1]", ";", "", tail}, 200),
                    "the limit of 100 levels");
 }
 
