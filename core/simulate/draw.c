@@ -56,13 +56,24 @@ void urn_free(urn_t *urn) {
     vec_free(&urn->tied);
 }
 
+static value_t draw_constant(const urn_t *urn, random_t *random) {
+    return urn->constants.items[random_below(random, urn->constants.count)];
+}
+
 static value_t draw_number(const urn_t *urn, random_t *random, sort_t sort) {
-    if (random_below(random, 2))
-        return value_from_fraction((int64_t)random_below(random, 121) - 20,
-                                   sort == SORT_REAL ? 4 : 1);
-    value_t near = urn->constants.items[random_below(random, urn->constants.count)];
-    near = value_add(near, (value_t)random_below(random, 3) - 1);
-    return sort == SORT_INT ? value_floor(near) : near;
+    value_t number = draw_constant(urn, random);
+    uint64_t way = random_below(random, 3);
+    if (way == 0) {
+        number =
+            value_from_fraction((int64_t)random_below(random, 121) - 20, sort == SORT_REAL ? 4 : 1);
+    } else if (way == 1) {
+        number = value_add(number, (value_t)random_below(random, 3) - 1);
+    } else {
+        value_t span = value_subtract(draw_constant(urn, random), number);
+        value_t part = value_from_fraction((int64_t)random_below(random, 101), 100);
+        number = value_add(number, value_multiply(span, part));
+    }
+    return sort == SORT_INT ? value_floor(number) : number;
 }
 
 value_t urn_draw(const urn_t *urn, random_t *random, const type_t *type) {

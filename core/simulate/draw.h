@@ -15,7 +15,8 @@ typedef struct {
 urn_t urn_new(const circuit_t *circuit);
 void urn_free(urn_t *urn);
 
-// Half of the unbounded numbers lie at or beside a constant, where the model's conditions turn.
+// An unbounded number is small, or beside one of the constants, where the model's conditions turn,
+// or between two of them.
 value_t urn_draw(const urn_t *urn, random_t *random, const type_t *type);
 
 #endif

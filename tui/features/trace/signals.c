@@ -76,22 +76,26 @@ static void make_reader(tracer_t *tracer) {
             machine_watch(tracer->reader, tracer->signals.items[i].term);
 }
 
-// The widths come from a sample, so that the columns stay where they are while the user steps.
+void signals_measure(tracer_t *tracer, size_t step) {
+    for (size_t i = 0; i < tracer->signals.count && i < SAMPLE_SIGNALS; i++) {
+        const signal_t *signal = &tracer->signals.items[i];
+        char *text =
+            signal->term->sort == SORT_BOOL ? NULL : signal_text(tracer, signal, (long)step);
+        if (text && text_width(text) > tracer->natural_width)
+            tracer->natural_width = text_width(text);
+        free(text);
+    }
+}
+
+// The widths start from a sample, so that the columns seldom move while the user steps.
 static void measure(tracer_t *tracer) {
     size_t length = run_length(tracer_run(tracer));
     tracer->name_width = tracer->natural_width = 1;
-    for (size_t i = 0; i < tracer->signals.count && i < SAMPLE_SIGNALS; i++) {
-        const signal_t *signal = &tracer->signals.items[i];
-        if (text_width(signal->name) > tracer->name_width)
-            tracer->name_width = text_width(signal->name);
-        for (size_t step = length > SAMPLE_STEPS ? length - SAMPLE_STEPS : 0;
-             step < length && signal->term->sort != SORT_BOOL; step++) {
-            char *text = signal_text(tracer, signal, (long)step);
-            if (text_width(text) > tracer->natural_width)
-                tracer->natural_width = text_width(text);
-            free(text);
-        }
-    }
+    for (size_t i = 0; i < tracer->signals.count; i++)
+        if (text_width(tracer->signals.items[i].name) > tracer->name_width)
+            tracer->name_width = text_width(tracer->signals.items[i].name);
+    for (size_t step = length > SAMPLE_STEPS ? length - SAMPLE_STEPS : 0; step < length; step++)
+        signals_measure(tracer, step);
 }
 
 void signals_list(tracer_t *tracer) {

@@ -97,6 +97,8 @@ term_t tracer_parse(tracer_t *tracer, const char *text, bool condition);
 
 // Lists the rows anew, after a change of run or of the user's choices.
 void signals_list(tracer_t *tracer);
+// Makes room for the values at a step.
+void signals_measure(tracer_t *tracer, size_t step);
 signal_t signal_of_variable(const tracer_t *tracer, uint32_t variable);
 // The row named, or for "" the one under the cursor. Null, with a message, if there is none.
 const signal_t *signal_named(tracer_t *tracer, const char *name);

@@ -17,7 +17,8 @@ static size_t at_least(size_t value, size_t limit) {
 
 // Everything left of the steps: a mark, the name, and the value with its plot or outlook.
 static size_t margin_width(const tracer_t *tracer, size_t width) {
-    return 2 + at_most(tracer->name_width, width * 3 / 10) + 1 + tracer->value_width + 1;
+    return 2 + at_most(at_least(tracer->name_width, 4), width * 3 / 10) + 1 + tracer->value_width +
+           1;
 }
 
 static size_t pane_width(const view_t *view) {
@@ -90,6 +91,7 @@ static void build(view_t *view) {
         page_format(&view->rows, STYLE_DIM, "No step has been taken.");
         return;
     }
+    signals_measure(tracer, tracer->step);
     lay_out(tracer, pane_width(view));
     add_ruler(tracer, page_add(&view->heading, NONE), margin_width(tracer, pane_width(view)));
     view->count = tracer->signals.count;
