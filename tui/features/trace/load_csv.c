@@ -140,7 +140,7 @@ static void take_header(sheet_t *sheet) {
 static void take_step(sheet_t *sheet) {
     loader_t *loader = sheet->loader;
     if (*field(sheet, 0) == '#' && sheet->columns.items[0].kind != COLUMN_REMARK &&
-        strchr(" #", field(sheet, 0)[1]))
+        strchr(" ", field(sheet, 0)[1]))
         return;
     for (uint32_t i = 0; i < sheet->offsets.count; i++) {
         const char *text = field(sheet, i);

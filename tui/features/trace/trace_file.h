@@ -7,9 +7,9 @@
 
 // What a CSV file holds besides all that an exact replay needs. All zeroes is the default.
 typedef struct {
-    bool expect;    // the outputs are expected values that a replay compares, not only remarks
-    bool brief;     // with `expect`: keep of step -1 only what changes a variable, as without it
-    bool locals;    // the main node's locals go with the outputs
+    bool expect; // the outputs are expected values that a replay compares, not only remarks
+    bool brief;  // with `expect`: drop the values at step -1 that change no variable, as without it
+    bool locals; // the main node's locals go with the outputs
     bool name_node; // say which main node this is a run of; for a model that has several
 } trace_style_t;
 

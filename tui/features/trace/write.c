@@ -67,8 +67,8 @@ static void add_start(field_list_t *fields, run_t *run, trace_style_t style) {
     const system_t *system = run_system(run);
     const type_t boolean = {.sort = SORT_BOOL};
     // A test may cover a condition through a value that reaches no variable.
-    trace_t *start =
-        run_tidy_start(run, style.expect && !style.brief ? TIDY_UNREAD : TIDY_INEFFECTIVE);
+    trace_t *start = style.expect && !style.brief ? trace_clone(run_start(run))
+                                                  : run_tidy_start(run, TIDY_INEFFECTIVE);
     for (size_t i = 0; i < start->width; i++) {
         const variable_t *variable = &system->variables.items[i];
         value_t value = trace_row(start, -1)[i];
