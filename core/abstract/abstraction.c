@@ -2,6 +2,8 @@
 
 #include "core/abstract/refute.h"
 
+enum { CIRCLING_REFINEMENTS = 6, CIRCLING_STATES = 200 };
+
 static void begin_graph(abstraction_t *abstraction) {
     task_t *task = abstraction->task;
     const term_list_t goals = {.items = (term_t *)task->goals, .count = task->count};
@@ -32,6 +34,7 @@ abstraction_t *abstraction_new(task_t *task, smt_t *smt, predicate_list_t predic
     abstraction_t *abstraction = xcalloc(1, sizeof *abstraction);
     *abstraction = (abstraction_t){
         .predicates = predicates,
+        .first_predicates = predicates.count,
         .task = task,
         .smt = smt,
         .setup = setup,
@@ -86,16 +89,8 @@ static index_list_t path_to(const graph_t *graph, uint32_t state) {
     return path;
 }
 
-// A proposal that is a predicate already asks for monomials to keep it exact.
-static void refine(abstraction_t *abstraction, const term_list_t *proposed) {
-    predicate_list_t *predicates = &abstraction->predicates;
-    for (size_t i = 0; i < proposed->count; i++)
-        if (!predicates_add(predicates,
-                            (predicate_t){.term = proposed->items[i], .origin = "refinement"}))
-            predicates->items[predicates_find(predicates, proposed->items[i])].split = true;
-    abstraction->refinements++;
-
-    // The paths of the old graph go with it.
+// The paths of the old graph go with it.
+static void start_over(abstraction_t *abstraction) {
     size_t kept = 0;
     for (size_t i = 0; i < abstraction->refutations.count; i++) {
         refutation_t *refutation = &abstraction->refutations.items[i];
@@ -106,6 +101,17 @@ static void refine(abstraction_t *abstraction, const term_list_t *proposed) {
     }
     abstraction->refutations.count = kept;
     begin_graph(abstraction);
+}
+
+// A proposal that is a predicate already asks for monomials to keep it exact.
+static void refine(abstraction_t *abstraction, const term_list_t *proposed) {
+    predicate_list_t *predicates = &abstraction->predicates;
+    for (size_t i = 0; i < proposed->count; i++)
+        if (!predicates_add(predicates,
+                            (predicate_t){.term = proposed->items[i], .origin = "refinement"}))
+            predicates->items[predicates_find(predicates, proposed->items[i])].split = true;
+    abstraction->refinements++;
+    start_over(abstraction);
 }
 
 static void examine_failure(abstraction_t *abstraction, uint32_t state, uint32_t goal,
@@ -176,6 +182,38 @@ void abstraction_advance(abstraction_t *abstraction, const stop_t *stop) {
         abstraction->explored =
             explored == EXPLORE_UNKNOWN && stop_due(stop) ? EXPLORE_OK : explored;
     }
+}
+
+bool abstraction_is_circling(const abstraction_t *abstraction) {
+    size_t states = abstraction->explorer->graph.states.count;
+    return abstraction->task->open && abstraction->refinements &&
+           (abstraction->refinements >= CIRCLING_REFINEMENTS || states >= CIRCLING_STATES);
+}
+
+void abstraction_consult(abstraction_t *abstraction, const prover_t *prover) {
+    task_t *task = abstraction->task;
+    index_list_t open = {0};
+    term_list_t goals = {0};
+    task_open_goals(task, &open);
+    for (size_t i = 0; i < open.count; i++)
+        vec_push(&goals, task->goals[open.items[i]]);
+    result_t *results = xcalloc(open.count, sizeof *results);
+    prove(prover, goals.items, goals.count, NULL, results);
+    for (size_t i = 0; i < open.count; i++) {
+        abstraction->assisted |= results[i].verdict != VERDICT_UNKNOWN;
+        if (results[i].trace) {
+            task_clear(task, open.items[i], (unsigned)results[i].trace->length - 1);
+            task_falsify(task, trace_clone(results[i].trace), results[i].engine);
+        }
+        result_free(&results[i]);
+    }
+    if (abstraction->assisted) {
+        abstraction->predicates.count = abstraction->first_predicates;
+        start_over(abstraction);
+    }
+    free(results);
+    vec_free(&goals);
+    vec_free(&open);
 }
 
 // ---- As an engine

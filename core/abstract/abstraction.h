@@ -40,6 +40,7 @@ typedef struct {
     explorer_t *explorer;    // has the graph
     VEC(refutation_t) refutations;
     term_t reachable; // once complete: the lemma that some state of the graph holds
+    bool assisted;    // see abstraction_consult
 
     task_t *task;
     smt_t *smt;
@@ -49,6 +50,7 @@ typedef struct {
     size_t examined; // states looked at for failures
     bitset_t *stuck; // goals with a refuted path in the present graph
     unsigned refinements;
+    size_t first_predicates; // how many it started with
 } abstraction_t;
 
 // Takes the predicates.
@@ -58,6 +60,13 @@ void abstraction_free(abstraction_t *abstraction);
 
 // Does a small piece of work, which may be tried again after a stop.
 void abstraction_advance(abstraction_t *abstraction, const stop_t *stop);
+
+// Has refinement gone on for so long that it may never end, as when it follows a counter?
+bool abstraction_is_circling(const abstraction_t *abstraction);
+// Hands the open goals to the prover, which must share the task's store. If that settles any,
+// starts again from the first predicates, with the counterexamples and with the lemmas as
+// invariants.
+void abstraction_consult(abstraction_t *abstraction, const prover_t *prover);
 
 // Starts from the default predicates.
 extern const engine_t abstraction_engine;

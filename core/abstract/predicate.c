@@ -72,34 +72,43 @@ term_list_t goal_atoms(const system_t *system, const term_t *goals, size_t count
     return atoms;
 }
 
-// Collects the constants that the variable's branches and copies lead to. False if they lead to
-// anything else, or to too many.
-static bool reachable_constants(const system_t *system, uint32_t variable, term_list_t *constants) {
+// Appends the terms that `root` may take its value from, through branches and copies, unless `seen`
+// has them.
+static void follow_copies(const system_t *system, term_t root, map_t *seen, term_list_t *sources) {
     term_list_t stack = {0};
-    map_t seen = {0};
-    bool closed = true;
-    vec_push(&stack, system_var(system, variable));
-    while (closed && stack.count) {
+    vec_push(&stack, root);
+    while (stack.count) {
         term_t term = vec_pop(&stack);
-        if (map_get(&seen, term->id))
+        if (map_get(seen, term->id))
             continue;
-        map_put(&seen, term->id, true);
-        if (term->op == TERM_CONST) {
-            vec_push(constants, term);
-            closed = constants->count <= MAX_MODE_VALUES;
-        } else if (term->op == TERM_ITE) {
+        map_put(seen, term->id, true);
+        if (term->op == TERM_ITE) {
             vec_push(&stack, term->args[2]);
             vec_push(&stack, term->args[1]);
-        } else if ((term->op == TERM_VAR || term->op == TERM_PRE) &&
-                   system->variables.items[term->payload].definition) {
+        } else if (term->op == TERM_PRE) {
+            vec_push(&stack, system_var(system, (uint32_t)term->payload));
+        } else if (term->op == TERM_VAR && system->variables.items[term->payload].definition) {
             vec_push(&stack, system->variables.items[term->payload].definition);
         } else {
-            closed = false;
+            vec_push(sources, term);
         }
     }
     vec_free(&stack);
-    map_free(&seen);
-    return closed;
+}
+
+static bool is_test(term_t term) {
+    return term->op == TERM_EQ && term->args[1]->op == TERM_CONST;
+}
+
+// Marks by id the variables whose values are compared with a constant somewhere.
+static map_t find_tested(const system_t *system, const slice_t *slice) {
+    map_t tested = {0};
+    term_list_t sources = {0};
+    for (size_t i = 0; i < slice->terms.count; i++)
+        if (is_test(slice->terms.items[i]))
+            follow_copies(system, slice->terms.items[i]->args[0], &tested, &sources);
+    vec_free(&sources);
+    return tested;
 }
 
 // The values of a mode variable that is not Boolean; none for any other variable.
@@ -109,35 +118,54 @@ static term_list_t mode_values(const system_t *system, uint32_t variable) {
     if (enumeration) {
         for (uint32_t i = 0; i < enumeration->count; i++)
             vec_push(&values, term_const(system->terms, SORT_INT, i));
-    } else if (!reachable_constants(system, variable, &values) || values.count < 2) {
-        values.count = 0;
+        return values;
     }
+    map_t seen = {0};
+    follow_copies(system, system_var(system, variable), &seen, &values);
+    map_free(&seen);
+    bool few_constants = values.count >= 2 && values.count <= MAX_MODE_VALUES;
+    for (size_t i = 0; i < values.count; i++)
+        few_constants &= values.items[i]->op == TERM_CONST;
+    values.count = few_constants ? values.count : 0;
     return values;
 }
 
-static void add_modes(predicate_list_t *predicates, const system_t *system,
-                      const index_list_t *state, bool booleans, size_t *product) {
-    for (size_t i = 0; i < state->count; i++) {
-        const variable_t *variable = &system->variables.items[state->items[i]];
-        if (!variable->definition || variable->role == ROLE_INTERNAL ||
-            (variable->type.sort == SORT_BOOL) != booleans)
+static bool may_be_mode(const variable_t *variable) {
+    return variable->definition && variable->role != ROLE_INTERNAL;
+}
+
+// Returns the product of their sizes.
+static size_t add_valued_modes(predicate_list_t *predicates, const system_t *system,
+                               const slice_t *slice) {
+    map_t tested = find_tested(system, slice);
+    size_t product = 1;
+    for (size_t i = 0; i < slice->state.count; i++) {
+        const variable_t *variable = &system->variables.items[slice->state.items[i]];
+        term_t read = system_var(system, slice->state.items[i]);
+        if (!may_be_mode(variable) || read->sort == SORT_BOOL ||
+            !(variable->type.enumeration || map_get(&tested, read->id)))
             continue;
-        term_t read = system_var(system, state->items[i]);
-        if (booleans) {
-            if (2 * *product <= MAX_WITH_BOOLEANS &&
-                predicates_add(predicates, (predicate_t){read, "mode", false, false}))
-                *product *= 2;
-            continue;
-        }
-        term_list_t values = mode_values(system, state->items[i]);
-        if (values.count && values.count * *product <= MAX_MODE_STATES) {
-            *product *= values.count;
-            for (size_t j = 0; j < values.count; j++) {
-                term_t test = term_eq(system->terms, read, values.items[j]);
-                predicates_add(predicates, (predicate_t){.term = test, .origin = "mode"});
-            }
+        term_list_t values = mode_values(system, slice->state.items[i]);
+        if (values.count && values.count * product <= MAX_MODE_STATES) {
+            product *= values.count;
+            for (size_t j = 0; j < values.count; j++)
+                predicates_add(predicates,
+                               (predicate_t){.term = term_eq(system->terms, read, values.items[j]),
+                                             .origin = "mode"});
         }
         vec_free(&values);
+    }
+    map_free(&tested);
+    return product;
+}
+
+static void add_modes(predicate_list_t *predicates, const system_t *system, const slice_t *slice) {
+    size_t product = add_valued_modes(predicates, system, slice);
+    for (size_t i = 0; i < slice->state.count && 2 * product <= MAX_WITH_BOOLEANS; i++) {
+        term_t read = system_var(system, slice->state.items[i]);
+        if (read->sort == SORT_BOOL && may_be_mode(&system->variables.items[read->payload]) &&
+            predicates_add(predicates, (predicate_t){.term = read, .origin = "mode"}))
+            product *= 2;
     }
 }
 
@@ -160,16 +188,14 @@ void predicates_add_defaults(predicate_list_t *predicates, const system_t *syste
     vec_free(&atoms);
 
     slice_t slice = slice_for_modes(system, goals, count);
-    size_t product = 1;
-    add_modes(predicates, system, &slice.state, false, &product);
-    add_modes(predicates, system, &slice.state, true, &product);
+    add_modes(predicates, system, &slice);
     slice_free(&slice);
 }
 
 void predicates_split_modes(predicate_list_t *predicates, const system_t *system) {
     for (size_t i = 0; i < predicates->count; i++) {
         term_t test = without_not(predicates->items[i].term);
-        if (test->op != TERM_EQ || test->args[0]->op != TERM_VAR || test->args[1]->op != TERM_CONST)
+        if (!is_test(test) || test->args[0]->op != TERM_VAR)
             continue;
         term_list_t values = mode_values(system, (uint32_t)test->args[0]->payload);
         predicates->items[i].split |= values.count > 0;

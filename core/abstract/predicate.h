@@ -23,7 +23,8 @@ bool predicates_add(predicate_list_t *predicates, predicate_t predicate);
 term_list_t goal_atoms(const system_t *system, const term_t *goals, size_t count);
 
 // Adds the goals' atoms, then a test for each value of the mode variables nearest to them. A mode
-// variable is remembered from step to step, and takes one of a few constants.
+// variable is remembered from step to step, and is a Boolean, an enumeration, or a number that is
+// set to a few constants and tested for them.
 void predicates_add_defaults(predicate_list_t *predicates, const system_t *system,
                              const term_t *goals, size_t count);
 

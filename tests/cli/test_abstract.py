@@ -40,6 +40,14 @@ class AbstractTest(ProgramTest):
         graph = self.json("abstract", self.write("m.lus", COUNTER), status=1)
         self.assertEqual(graph["properties"][0]["trace"]["signals"]["n"], ["0", "1", "2", "3"])
 
+    def test_the_other_engines_help_where_refinement_circles(self):
+        model = self.write("m.lus", COUNTER.replace("<> 3", "<> 25"))
+        graph = self.json("abstract", model, status=1)
+        self.assertTrue(graph["assisted"] and graph["complete"])
+        self.assertEqual((len(graph["states"]), graph["properties"][0]["trace"]["length"]), (3, 26))
+        alone = self.json("abstract", "--no-invariants", "--refinements", "8", model, status=3)
+        self.assertFalse(alone["assisted"])
+
     def test_the_users_predicates_stay_as_given_and_more_are_proposed(self):
         given = ["--no-invariants", "--predicate", "a = Served", "--predicate", "b = Served"]
         graph = self.json("abstract", *given, BAKERY, status=3)

@@ -40,9 +40,9 @@ static void print_survey(const survey_t *survey) {
         survey_draw(survey, &page);
     }
     survey_heading(survey, &page);
-    if (!graph_is_small(survey_graph(survey)))
-        page_format(&page, STYLE_DIM,
-                    "Too large to draw here: try --minimise, --dot or the screen.");
+    if (!graph_is_small(survey_graph(survey)) && survey->status == ABSTRACTION_COMPLETE)
+        page_format(&page, STYLE_DIM, "Too large to draw here: try %s--dot or the screen.",
+                    survey->minimised ? "" : "--minimise, ");
     inquiry_report(&survey->inquiry, &page);
     shell_print_page(&page);
 }

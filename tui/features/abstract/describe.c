@@ -101,7 +101,10 @@ void survey_predicates_page(const survey_t *survey, page_t *page) {
     for (size_t i = 0; i < survey->refutations.count; i++)
         refined += survey->refutations.items[i].refined;
     line_t *line = page_format(page, STYLE_HEADING, "Predicates");
-    if (refined) {
+    if (survey->assisted) {
+        line_add(line, STYLE_PLAIN,
+                 ": refinement did not converge, so the other engines helped out");
+    } else if (refined) {
         line_add(line, STYLE_PLAIN, ", after refuting ");
         line_add_count(line, STYLE_PLAIN, refined, "spurious path");
     }

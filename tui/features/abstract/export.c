@@ -193,6 +193,7 @@ json_t *survey_json(const survey_t *survey) {
     free(shortfall);
     json_object_set_new(json, "mode", json_string(survey->setup.monomials ? "monomials" : "exact"));
     json_object_set_new(json, "minimised", json_boolean(survey_graph(survey) != &survey->graph));
+    json_object_set_new(json, "assisted", json_boolean(survey->assisted));
     json_object_set_new(json, "invariants", json_integer((json_int_t)survey->invariants));
     for (size_t i = 0; i < survey->predicates.count; i++) {
         const predicate_t *predicate = &survey->predicates.items[i];

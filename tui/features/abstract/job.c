@@ -6,6 +6,9 @@ typedef enum { NEWS_GRAPH, NEWS_CONDITIONS } news_t;
 // Up to this many edges times terms of the model, the edges' conditions are found unasked.
 enum { CHEAP_LABELLING = 50000 };
 
+// For the usual engines, where refinement is circling.
+static const double CONSULT_SHARE = 0.5, CONSULT_SECONDS = 10;
+
 static void put_indices(packet_t *packet, const index_list_t *indices) {
     packet_put(packet, indices->count);
     for (size_t i = 0; i < indices->count; i++)
@@ -64,6 +67,7 @@ static void put_abstraction(packet_t *packet, const system_t *system,
                             const abstraction_t *abstraction) {
     packet_put(packet, abstraction->status);
     packet_put(packet, abstraction->invariants.count);
+    packet_put(packet, abstraction->assisted);
     packet_put(packet, abstraction->predicates.count);
     for (size_t i = 0; i < abstraction->predicates.count; i++) {
         packet_put_term(packet, system, abstraction->predicates.items[i].term);
@@ -85,6 +89,7 @@ static void get_abstraction(packet_t *packet, survey_t *survey) {
     const system_t *system = survey->inquiry.system;
     survey->status = (abstraction_status_t)packet_get(packet);
     survey->invariants = packet_get(packet);
+    survey->assisted = packet_get(packet);
     for (size_t i = 0, count = packet_get(packet); i < count; i++) {
         predicate_t predicate = {.term = packet_get_term(packet, system), .origin = "refinement"};
         if (i == survey->predicates.count)
@@ -127,6 +132,21 @@ static void send_conditions(job_t *job, const survey_t *survey, uint32_t state,
     vec_free(&conditions);
 }
 
+static void advance_to_end(survey_t *survey) {
+    abstraction_t *abstraction = survey->abstraction;
+    bool may_consult = survey->inquiry.generates;
+    while (abstraction->status == ABSTRACTION_WORKING && !stop_due(survey->prover.stop)) {
+        if (may_consult && abstraction_is_circling(abstraction)) {
+            prover_t staged = survey->prover;
+            stop_t consulting = inquiry_stage(&staged, CONSULT_SHARE, CONSULT_SECONDS);
+            staged.stop = &consulting;
+            abstraction_consult(abstraction, &staged);
+            may_consult = false;
+        }
+        abstraction_advance(abstraction, survey->prover.stop);
+    }
+}
+
 static void build_graph(job_t *job, void *context) {
     survey_t *survey = context;
     inquiry_t *inquiry = &survey->inquiry;
@@ -145,8 +165,7 @@ static void build_graph(job_t *job, void *context) {
     predicate_list_t predicates;
     vec_copy(&predicates, &survey->predicates);
     survey->abstraction = abstraction_new(task, survey->prover.smt, predicates, survey->setup);
-    while (survey->abstraction->status == ABSTRACTION_WORKING && !stop_due(&stop))
-        abstraction_advance(survey->abstraction, &stop);
+    advance_to_end(survey);
     send_graph(job, survey);
 
     const graph_t *graph = &survey->abstraction->explorer->graph;

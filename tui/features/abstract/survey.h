@@ -17,6 +17,7 @@ typedef struct {
     graph_t graph;               // without states until the job has sent it
     VEC(refutation_t) refutations;
     size_t invariants;
+    bool assisted;
     term_t reachable; // or null
     map_t conditions; // by survey_edge_key
     bitset_t *asked;  // the states whose conditions have come, or been asked for
