@@ -7,7 +7,7 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
-PACKAGES = z3 gmp ncursesw libedit libpcre2-8 jansson inih
+PACKAGES = z3 gmp ncursesw libedit libpcre2-8 jansson inih nettle
 
 JOBS := $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)

@@ -1,0 +1,186 @@
+#include "core/family/drift.h"
+
+#include <string.h>
+
+enum { MOST_MOVES = 6, MOST_BOUNDS_GUESSED = 4 };
+
+static bool is_number(term_t term) {
+    return term->op == TERM_CONST && term->sort != SORT_BOOL;
+}
+
+static int by_size(const void *a, const void *b) {
+    return value_compare(((const constant_t *)a)->size, ((const constant_t *)b)->size);
+}
+
+// Sorts the list, and sums the uses of equal constants.
+static void tally(constant_list_t *list) {
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, by_size);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (kept && list->items[kept - 1].size == list->items[i].size)
+            list->items[kept - 1].uses += list->items[i].uses;
+        else
+            list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+}
+
+static void count_use(constant_list_t *list, term_t term) {
+    if (term && is_number(term))
+        vec_push(list, (constant_t){value_abs(term->payload), 1});
+}
+
+constant_list_t constants_of(const system_t *system, const slice_t *slice) {
+    constant_list_t list = {0};
+    for (size_t i = 0; i < slice->terms.count; i++)
+        for (size_t j = 0; j < slice->terms.items[i]->count; j++)
+            count_use(&list, slice->terms.items[i]->args[j]);
+    BITSET_EACH (index, slice->variables) {
+        const variable_t *variable = &system->variables.items[index];
+        count_use(&list, variable->definition);
+        if (variable->type.has_low)
+            vec_push(&list, (constant_t){value_abs(variable->type.low), 1});
+        if (variable->type.has_high)
+            vec_push(&list, (constant_t){value_abs(variable->type.high), 1});
+    }
+    tally(&list);
+    return list;
+}
+
+void constants_write(FILE *out, const constant_list_t *constants) {
+    for (size_t i = 0; i < constants->count; i++) {
+        char *text = value_text(constants->items[i].size);
+        fprintf(out, "%s %ld\n", text, constants->items[i].uses);
+        free(text);
+    }
+}
+
+// The uses that each constant has gained or lost.
+static constant_list_t changes_since(const char *text, const constant_list_t *now) {
+    constant_list_t changes;
+    vec_copy(&changes, now);
+    for (value_t size; value_parse(text, strcspn(text, " "), &size);) {
+        char *end;
+        long uses = strtol(text + strcspn(text, " "), &end, 10);
+        if (uses <= 0 || uses > INT32_MAX || *end != '\n')
+            break;
+        vec_push(&changes, (constant_t){size, -uses});
+        text = end + 1;
+    }
+    tally(&changes);
+    return changes;
+}
+
+// Takes the nearest constant that gained uses, and better one that gained as many as `lost` lost.
+static const constant_t *heir_of(const constant_list_t *changes, const constant_t *lost) {
+    const constant_t *heir = NULL;
+    value_t nearest = 0;
+    for (size_t i = 0; i < changes->count; i++) {
+        const constant_t *other = &changes->items[i];
+        value_t distance = value_abs(value_subtract(other->size, lost->size));
+        int better = heir ? (other->uses == -lost->uses) - (heir->uses == -lost->uses) : 1;
+        if (other->uses > 0 && (better > 0 || (!better && value_compare(distance, nearest) < 0))) {
+            heir = other;
+            nearest = distance;
+        }
+    }
+    return heir;
+}
+
+drift_t drift_since(const dossier_t *dossier, const constant_list_t *now) {
+    drift_t drift = {0};
+    if (!dossier->parts[PART_CONSTANTS])
+        return drift;
+    constant_list_t changes = changes_since(dossier->parts[PART_CONSTANTS], now);
+    for (size_t i = 0; i < changes.count && drift.count <= MOST_MOVES; i++) {
+        const constant_t *lost = &changes.items[i];
+        const constant_t *heir = lost->uses < 0 ? heir_of(&changes, lost) : NULL;
+        if (heir)
+            vec_push(&drift, (move_t){lost->size, value_subtract(heir->size, lost->size)});
+    }
+    if (drift.count > MOST_MOVES)
+        drift.count = 0;
+    vec_free(&changes);
+    return drift;
+}
+
+// Which argument of a comparison is its constant, or NONE.
+static uint32_t bound_place(term_t term) {
+    if (term->op != TERM_LE && term->op != TERM_LT && term->op != TERM_EQ)
+        return NONE;
+    return is_number(term->args[1]) ? 1 : is_number(term->args[0]) ? 0 : NONE;
+}
+
+// Moves the comparison's constant away from 0. Null if it would not be of its sort.
+static term_t moved(terms_t *terms, term_t comparison, value_t by) {
+    term_t args[] = {comparison->args[0], comparison->args[1]};
+    term_t *bound = &args[bound_place(comparison)];
+    value_t value = (*bound)->payload;
+    value = value_sign(value) < 0 ? value_subtract(value, by) : value_add(value, by);
+    if ((*bound)->sort == SORT_INT && !value_is_integer(value))
+        return NULL;
+    *bound = term_const(terms, (*bound)->sort, value);
+    return term_binary(terms, comparison->op, args[0], args[1]);
+}
+
+typedef struct {
+    terms_t *terms;
+    const drift_t *drift;
+    term_t comparison, replacement;
+} mover_t;
+
+static term_t follow_nearest(void *context, term_t term) {
+    const mover_t *mover = context;
+    uint32_t place = bound_place(term);
+    if (place == NONE)
+        return NULL;
+    value_t size = value_abs(term->args[place]->payload);
+    const move_t *chosen = NULL;
+    for (size_t i = 0; i < mover->drift->count; i++) {
+        const move_t *move = &mover->drift->items[i];
+        // Bounds of 0 and 1 mostly speak of signs, whatever the constants are.
+        bool beside = value_compare(size, 1) > 0 &&
+                      value_compare(value_abs(value_subtract(move->from, size)), 1) <= 0;
+        if (move->from == size || (beside && !chosen))
+            chosen = move;
+    }
+    return chosen ? moved(mover->terms, term, chosen->by) : NULL;
+}
+
+static term_t replace_comparison(void *context, term_t term) {
+    const mover_t *mover = context;
+    return term == mover->comparison ? mover->replacement : NULL;
+}
+
+term_t drift_follow(terms_t *terms, const drift_t *drift, term_t lemma) {
+    return term_rewrite(terms, lemma, follow_nearest, &(mover_t){terms, .drift = drift}, NULL);
+}
+
+// Moves one comparison of the lemma by each drift, its opposite and its double.
+static void guess_bound(mover_t *mover, term_t lemma, map_t *seen, lemma_list_t *guesses) {
+    static const value_t factors[] = {1, -1, 2};
+    for (size_t i = 0; i < mover->drift->count * COUNT(factors); i++) {
+        value_t by =
+            value_multiply(mover->drift->items[i / COUNT(factors)].by, factors[i % COUNT(factors)]);
+        mover->replacement = moved(mover->terms, mover->comparison, by);
+        term_t guess = term_rewrite(mover->terms, lemma, replace_comparison, mover, NULL);
+        lemmas_add_unseen(guesses, seen, (lemma_t){guess, ORIGIN_REUSED});
+    }
+}
+
+void drift_guess(terms_t *terms, const drift_t *drift, term_t lemma, map_t *seen,
+                 lemma_list_t *guesses) {
+    lemmas_add_unseen(guesses, seen, (lemma_t){drift_follow(terms, drift, lemma), ORIGIN_REUSED});
+    map_t met = {0};
+    term_list_t parts = {0};
+    term_subterms(lemma, &met, &parts);
+    for (size_t i = 0, bounds = 0; i < parts.count && bounds < MOST_BOUNDS_GUESSED; i++) {
+        if (bound_place(parts.items[i]) == NONE)
+            continue;
+        bounds++;
+        guess_bound(&(mover_t){terms, drift, .comparison = parts.items[i]}, lemma, seen, guesses);
+    }
+    map_free(&met);
+    vec_free(&parts);
+}

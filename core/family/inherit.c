@@ -1,0 +1,175 @@
+#include <math.h>
+
+#include "core/family/heir.h"
+#include "core/prove/houdini.h"
+
+enum { INVARIANTS_POOLED = 6, FACTS_POOLED = 2, MOST_POOLED = 1500, DEEPEST = 1000 };
+// The attempts on one system may take this long, and this share of what their lemmas once cost.
+static const double LEAST_SECONDS = 0.2, SHARE_OF_COST = 0.6;
+
+static const char ENGINE[] = "reuse";
+
+static bool validate(heir_t *heir, const index_list_t *goals, const lemma_list_t *lemmas,
+                     unsigned k, lineage_t lineage) {
+    if (!goals->count ||
+        !task_validate(heir->task, heir->assignment->prover->smt, goals, lemmas, k, ENGINE))
+        return false;
+    for (size_t i = 0; i < goals->count; i++)
+        heir->lineages[goals->items[i]] = lineage;
+    return true;
+}
+
+static unsigned depth_of(const dossier_t *dossier) {
+    return dossier->k < DEEPEST ? dossier->k : DEEPEST;
+}
+
+// One check of the whole invariant, for the goals that it proved before.
+static void try_invariant(heir_t *heir, const dossier_t *source) {
+    index_list_t goals = {0};
+    heir_hopeful_goals(heir, &goals);
+    size_t kept = 0;
+    for (size_t i = 0; i < goals.count; i++) {
+        const ruling_t *ruling = dossier_ruling(source, heir_goal(heir, goals.items[i])->name);
+        if (ruling && ruling->verdict == VERDICT_VALID)
+            goals.items[kept++] = goals.items[i];
+    }
+    goals.count = kept;
+    map_t seen = {0};
+    lemma_list_t lemmas = {0};
+    dossier_get_lemmas(source, PART_INVARIANT, heir->system, &seen, &lemmas);
+    drift_t drift = drift_since(source, &heir->constants);
+    if (!validate(heir, &goals, &lemmas, depth_of(source), (lineage_t){REUSE_INVARIANT, source})) {
+        bool moved = false;
+        for (size_t i = 0; drift.count && i < lemmas.count; i++) {
+            term_t old = lemmas.items[i].term;
+            lemmas.items[i].term = drift_follow(heir->system->terms, &drift, old);
+            moved |= lemmas.items[i].term != old;
+        }
+        if (moved)
+            validate(heir, &goals, &lemmas, depth_of(source), (lineage_t){REUSE_SHIFTED, source});
+    }
+    vec_free(&drift);
+    vec_free(&lemmas);
+    map_free(&seen);
+    vec_free(&goals);
+}
+
+typedef struct {
+    heir_t *heir;
+    inductor_t inductor;
+    map_t seen;
+    lemma_list_t pool; // not yet proved
+} sieve_t;
+
+static void drop_proved(lemma_list_t *pool, const lemma_list_t *proved) {
+    map_t gone = {0};
+    for (size_t i = 0; i < proved->count; i++)
+        map_put(&gone, proved->items[i].term->id, true);
+    size_t kept = 0;
+    for (size_t i = 0; i < pool->count; i++)
+        if (!map_get(&gone, pool->items[i].term->id))
+            pool->items[kept++] = pool->items[i];
+    pool->count = kept;
+    map_free(&gone);
+}
+
+// Houdini over the pool and the goals. What survives without a goal is kept only at k = 1, since
+// a deeper fact would deepen every later proof.
+static void sift(sieve_t *sieve, unsigned k, reuse_t reuse) {
+    heir_t *heir = sieve->heir;
+    task_t *task = heir->task;
+    index_list_t goals = {0};
+    heir_hopeful_goals(heir, &goals);
+    lemma_list_t candidates = {0};
+    for (size_t i = 0; i < goals.count; i++)
+        vec_push(&candidates, (lemma_t){task->goals[goals.items[i]], "property"});
+    for (size_t i = 0; i < sieve->pool.count; i++)
+        vec_push(&candidates, sieve->pool.items[i]);
+    inductor_take_facts(&sieve->inductor, task->store);
+    if (goals.count && houdini(&sieve->inductor, &candidates, k, &task->stop)) {
+        size_t kept = 0;
+        for (size_t i = 0; i < goals.count; i++)
+            if (lemmas_have(&candidates, task->goals[goals.items[i]]))
+                goals.items[kept++] = goals.items[i];
+        goals.count = kept;
+        if (validate(heir, &goals, &candidates, k, (lineage_t){reuse, heir->mentor}) ||
+            (!kept && k == 1)) {
+            store_add_facts(task->store, candidates.items, candidates.count, k);
+            drop_proved(&sieve->pool, &candidates);
+        }
+    }
+    vec_free(&candidates);
+    vec_free(&goals);
+}
+
+static void pool_part(sieve_t *sieve, part_t part, size_t most) {
+    dossier_list_t sources = heir_sources(sieve->heir, part, most);
+    for (size_t i = 0; i < sources.count && sieve->pool.count < MOST_POOLED; i++)
+        dossier_get_lemmas(sources.items[i], part, sieve->heir->system, &sieve->seen, &sieve->pool);
+    if (sources.count && !sieve->heir->mentor)
+        sieve->heir->mentor = sources.items[0];
+    vec_free(&sources);
+}
+
+// Adds guesses at what the mentor's broken lemmas have become. False if there are none.
+static bool pool_guesses(sieve_t *sieve) {
+    heir_t *heir = sieve->heir;
+    drift_t drift = drift_since(heir->mentor, &heir->constants);
+    map_t seen = {0};
+    lemma_list_t old = {0};
+    if (drift.count)
+        dossier_get_lemmas(heir->mentor, PART_INVARIANT, heir->system, &seen, &old);
+    size_t before = sieve->pool.count;
+    for (size_t i = 0; i < old.count && sieve->pool.count < before + MOST_POOLED; i++)
+        drift_guess(heir->system->terms, &drift, old.items[i].term, &sieve->seen, &sieve->pool);
+    vec_free(&old);
+    map_free(&seen);
+    vec_free(&drift);
+    return sieve->pool.count > before;
+}
+
+static void sift_old_lemmas(heir_t *heir) {
+    sieve_t sieve = {.heir = heir};
+    pool_part(&sieve, PART_INVARIANT, INVARIANTS_POOLED);
+    pool_part(&sieve, PART_FACTS, FACTS_POOLED);
+    if (sieve.pool.count) {
+        sieve.inductor = inductor_new(heir->assignment->prover->smt, heir->system, NULL, NULL);
+        sift(&sieve, 1, REUSE_LEMMAS);
+        vec_copy(&heir->broken, &sieve.pool);
+        bool guessed = heir->broken.count && pool_guesses(&sieve);
+        if (guessed)
+            sift(&sieve, 1, REUSE_SHIFTED);
+        if (depth_of(heir->mentor) > 1 && sieve.pool.count)
+            sift(&sieve, depth_of(heir->mentor), guessed ? REUSE_SHIFTED : REUSE_LEMMAS);
+        inductor_free(&sieve.inductor);
+    }
+    vec_free(&sieve.pool);
+    map_free(&sieve.seen);
+}
+
+static bool has_hope(const heir_t *heir) {
+    index_list_t goals = {0};
+    heir_hopeful_goals(heir, &goals);
+    bool some = goals.count > 0;
+    vec_free(&goals);
+    return some && !stop_due(&heir->task->stop);
+}
+
+void inherit_old_lemmas(heir_t *heir) {
+    dossier_list_t sources = heir_sources(heir, PART_INVARIANT, INVARIANTS_POOLED);
+    double cost = 0;
+    for (size_t i = 0; i < sources.count; i++)
+        cost = fmax(cost, sources.items[i]->cost);
+    if (sources.count && has_hope(heir)) {
+        // The model's own proof is worth any wait.
+        if (sources.items[0] != heir->own)
+            heir->task->stop.deadline = clock_seconds() + LEAST_SECONDS + SHARE_OF_COST * cost;
+        try_invariant(heir, sources.items[0]);
+    }
+    if (has_hope(heir) && (heir->own || heir->archive->credit >= 0)) {
+        heir->task->stop.deadline = clock_seconds() + LEAST_SECONDS + SHARE_OF_COST * cost;
+        sift_old_lemmas(heir);
+    }
+    heir->task->stop.deadline = 0;
+    vec_free(&sources);
+}
