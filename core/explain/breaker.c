@@ -176,14 +176,16 @@ bool breaker_shrink(breaker_t *breaker, trace_t *trace) {
     return true;
 }
 
-// Replays the trial; a new cut set is recorded, and rotated in its turn.
+// Replays the trial; a new cut set is recorded, and rotated in its turn if it is minimal. Others
+// would multiply without end.
 static bool submit_trial(breaker_t *breaker) {
     if (!breaks(breaker, breaker->trial))
         return false;
     trace_t *found = breaker->trial;
     breaker->trial = NULL;
     shrink_cut(breaker, found);
-    if (ledger_add_cut(breaker->ledger, found->cut))
+    if (ledger_add_cut(breaker->ledger, found->cut) &&
+        ledger_certify_cut(breaker->ledger, found->cut))
         vec_push(&breaker->pending, found);
     else
         trace_free(found);

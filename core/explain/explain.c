@@ -32,6 +32,10 @@ typedef struct {
     bitset_t *handed; // the MUST candidates given out in this stage
     hitting_t *hitting;
     size_t cuts_told, cuts_at_start;
+    // Least sets whose cut was not settled in this round. The walk takes them for cut sets, or it
+    // would go through all the subsets below them, one more cut set at a time.
+    bitset_list_t suspects;
+    size_t suspects_told;
 } search_t;
 
 static bitset_t *cone_of(const search_t *search) {
@@ -42,17 +46,18 @@ static void tell_cuts(search_t *search) {
     for (const bitset_t *cut; (cut = ledger_cut(search->inquiry.ledger, search->cuts_told));
          search->cuts_told++)
         hitting_add(search->hitting, cut);
+    while (search->suspects_told < search->suspects.count)
+        hitting_add(search->hitting, search->suspects.items[search->suspects_told++]);
 }
 
 static void begin_stage(search_t *search, stage_t stage) {
     search->stage = stage;
-    search->open = false;
     bitset_clear(search->handed);
     if (stage != STAGE_CORES)
         return;
     hitting_free(search->hitting);
     search->hitting = hitting_new(cone_of(search)->size);
-    search->cuts_told = 0;
+    search->cuts_told = search->suspects_told = 0;
     tell_cuts(search);
     search->cuts_at_start = search->cuts_told;
 }
@@ -60,7 +65,8 @@ static void begin_stage(search_t *search, stage_t stage) {
 static void next_round(search_t *search) {
     search->seconds *= 2;
     begin_stage(search, search->pending ? STAGE_MUST : STAGE_OVER);
-    search->pending = false;
+    search->pending = search->open = false;
+    bitset_list_free(&search->suspects);
 }
 
 // No thread holds a subset, and the stage has none left.
@@ -73,21 +79,22 @@ static void end_stage(search_t *search) {
     } else if (search->stage == STAGE_MUST) {
         ledger->result.finished = !search->open;
         next_round(search);
+    } else if (search->pending) {
+        next_round(search);
     } else if (ledger_cut(ledger, search->cuts_at_start)) {
         // The walk may have passed sets that the new cut sets make minimal.
-        if (search->open)
-            next_round(search);
-        if (search->stage != STAGE_MUST)
-            begin_stage(search, STAGE_CORES);
+        search->open = false;
+        bitset_list_free(&search->suspects);
+        begin_stage(search, STAGE_CORES);
     } else if (search->open) {
-        next_round(search);
+        search->stage = STAGE_OVER;
     } else {
         ledger_complete(ledger);
         search->stage = STAGE_OVER;
     }
 }
 
-static bitset_t *next_without_one(search_t *search) {
+static bitset_t *next_lone_cut(search_t *search) {
     bitset_t *set = ledger_must_candidates(search->inquiry.ledger);
     bitset_subtract(set, search->handed);
     uint32_t element = bitset_next(set, 0);
@@ -96,8 +103,8 @@ static bitset_t *next_without_one(search_t *search) {
         return NULL;
     }
     bitset_add(search->handed, element);
-    bitset_assign(set, cone_of(search));
-    bitset_remove(set, element);
+    bitset_clear(set);
+    bitset_add(set, element);
     return set;
 }
 
@@ -106,7 +113,7 @@ static bitset_t *next_hitting_set(search_t *search) {
     const stop_t *stop = search->inquiry.prover->stop;
     const bitset_t *set;
     while ((set = hitting_next(search->hitting, stop)) &&
-           ledger_claim_core(search->inquiry.ledger, set))
+           ledger_claim_core(search->inquiry.ledger, set, !search->suspects.count))
         continue;
     return set ? bitset_clone(set) : NULL;
 }
@@ -115,7 +122,7 @@ static bitset_t *next_hitting_set(search_t *search) {
 static bitset_t *take_subset(search_t *search) {
     while (search->stage != STAGE_OVER) {
         bitset_t *set = stop_due(search->inquiry.prover->stop) ? NULL
-                        : search->stage == STAGE_MUST          ? next_without_one(search)
+                        : search->stage == STAGE_MUST          ? next_lone_cut(search)
                                                                : next_hitting_set(search);
         if (set)
             return set;
@@ -128,43 +135,54 @@ static bitset_t *take_subset(search_t *search) {
     return NULL;
 }
 
+static bool is_open(finding_t finding) {
+    return finding == FINDING_PENDING || finding == FINDING_HOPELESS;
+}
+
+// Examines the elements outside `cut`, and suspects the cut if that stays open.
+static finding_t examine_cut(search_t *search, probe_t *probe, const bitset_t *cut,
+                             double seconds) {
+    bitset_t *set = bitset_minus(cone_of(search), cut);
+    finding_t finding = probe_examine(probe, set, EXPECT_BROKEN, seconds);
+    free(set);
+    if (is_open(finding)) {
+        pthread_mutex_lock(&search->lock);
+        vec_push(&search->suspects, bitset_clone(cut));
+        search->open = true;
+        search->pending |= finding == FINDING_PENDING;
+        pthread_mutex_unlock(&search->lock);
+    }
+    return finding;
+}
+
 // Looks inside `cut` for a minimal cut set, by asking about the largest subsets that hold no known
 // adequate set. These are close to the whole model, where old lemmas hold and proofs are easy.
 // FINDING_ADEQUATE means that `cut` has turned out to break nothing.
-static finding_t tighten(search_t *search, probe_t *probe, const bitset_t *cut, bool known_to_break,
-                         double seconds) {
+static finding_t tighten(search_t *search, probe_t *probe, const bitset_t *cut, double seconds) {
     ledger_t *ledger = search->inquiry.ledger;
     bitset_t *least = bitset_clone(cut);
     finding_t finding = FINDING_ADEQUATE;
-    while (finding == FINDING_ADEQUATE &&
-           (bitset_assign(least, cut), ledger_narrow(ledger, least))) {
-        bitset_t *set = bitset_minus(cone_of(search), least);
-        bool known = known_to_break && ledger_knows_cut(ledger, least);
-        finding = known ? FINDING_BROKEN : probe_examine(probe, set, EXPECT_BROKEN, seconds);
-        free(set);
-    }
+    while (finding == FINDING_ADEQUATE && (bitset_assign(least, cut), ledger_narrow(ledger, least)))
+        finding = ledger_knows_cut(ledger, least) ? FINDING_BROKEN
+                                                  : examine_cut(search, probe, least, seconds);
     if (finding == FINDING_BROKEN)
         ledger_certify_cut(ledger, least);
     free(least);
     return finding;
 }
 
-static finding_t examine_hitting_set(search_t *search, probe_t *probe, const bitset_t *set,
-                                     double seconds) {
+static void examine_hitting_set(search_t *search, probe_t *probe, const bitset_t *set,
+                                double seconds) {
     probe_fix_must(probe);
     bitset_t *found = bitset_clone(set);
-    finding_t finding = probe_examine(probe, found, EXPECT_ADEQUATE, seconds);
-    if (finding == FINDING_BROKEN) {
-        tighten(search, probe, found, true, 0);
-    } else if (finding != FINDING_ADEQUATE) {
+    finding_t finding = probe_examine(probe, found, EXPECT_ADEQUATE, KNOB("TD", 1) ? 0 : seconds);
+    if (is_open(finding)) {
         bitset_assign(found, cone_of(search));
         bitset_subtract(found, set);
-        finding_t second = tighten(search, probe, found, false, seconds);
-        finding = second == FINDING_HOPELESS ? finding : second;
     }
-    ledger_claim_core(search->inquiry.ledger, set);
+    if (finding != FINDING_ADEQUATE)
+        tighten(search, probe, found, seconds);
     free(found);
-    return finding;
 }
 
 static void *work_apart(void *argument);
@@ -188,13 +206,15 @@ static void work(search_t *search, probe_t *probe) {
         search->working++;
         pthread_cond_broadcast(&search->idle);
         pthread_mutex_unlock(&search->lock);
-        finding_t finding = stage == STAGE_MUST ? probe_examine(probe, set, EXPECT_BROKEN, seconds)
-                                                : examine_hitting_set(search, probe, set, seconds);
-        free(set);
+        if (stage == STAGE_MUST)
+            examine_cut(search, probe, set, seconds);
+        else
+            examine_hitting_set(search, probe, set, seconds);
         pthread_mutex_lock(&search->lock);
         search->working--;
-        search->pending |= finding == FINDING_PENDING;
-        search->open |= finding == FINDING_PENDING || finding == FINDING_HOPELESS;
+        if (stage == STAGE_CORES)
+            ledger_claim_core(search->inquiry.ledger, set, !search->suspects.count);
+        free(set);
     }
     pthread_mutex_unlock(&search->lock);
 }
@@ -225,10 +245,10 @@ static void find_one_core(search_t *search, probe_t *probe) {
             if (finding == FINDING_ADEQUATE)
                 bitset_assign(core, trial);
             pending |= finding == FINDING_PENDING;
-            open |= finding == FINDING_PENDING || finding == FINDING_HOPELESS;
+            open |= is_open(finding);
         }
     }
-    ledger->result.finished = !open && ledger_claim_core(ledger, core);
+    ledger->result.finished = !open && ledger_claim_core(ledger, core, true);
     free(core);
     free(trial);
 }
@@ -262,7 +282,7 @@ static void run(search_t *search, probe_t *probe) {
     for (size_t i = 0; i < search->threads.count; i++)
         pthread_join(search->threads.items[i], NULL);
     // In any mode, MUST may turn out to be the one core.
-    if (!ledger->result.complete && ledger_claim_core(ledger, ledger->result.must))
+    if (!ledger->result.complete && ledger_claim_core(ledger, ledger->result.must, true))
         ledger_complete(ledger);
 }
 
@@ -291,6 +311,7 @@ explanation_t explain(const prover_t *prover, term_t goal, const proof_t *proof,
     probe_free(probe);
     hitting_free(search.hitting);
     free(search.handed);
+    bitset_list_free(&search.suspects);
     vec_free(&search.threads);
     slice_free(&search.inquiry.slice);
     store_free(search.inquiry.lemmas);

@@ -157,3 +157,16 @@ const bitset_t *hitting_next(hitting_t *hitting, const stop_t *stop) {
     }
     return NULL;
 }
+
+bool hitting_narrow(const bitset_list_t *family, bitset_t *set) {
+    for (size_t i = 0; i < family->count; i++)
+        if (!bitset_meets(family->items[i], set))
+            return false;
+    BITSET_EACH (member, set) {
+        bitset_remove(set, member);
+        for (size_t i = 0; i < family->count && !bitset_has(set, member); i++)
+            if (bitset_has(family->items[i], member) && !bitset_meets(family->items[i], set))
+                bitset_add(set, member);
+    }
+    return true;
+}

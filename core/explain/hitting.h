@@ -18,4 +18,8 @@ void hitting_add(hitting_t *hitting, const bitset_t *set);
 // The next set, which is valid until the next call; null at the end, or when the stop is due.
 const bitset_t *hitting_next(hitting_t *hitting, const stop_t *stop);
 
+// Drops members of `set` while it still meets each set of the family. False, with `set` as it was,
+// if it does not meet them all.
+bool hitting_narrow(const bitset_list_t *family, bitset_t *set);
+
 #endif

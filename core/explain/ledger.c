@@ -1,5 +1,7 @@
 #include "core/explain/ledger.h"
 
+#include "core/explain/hitting.h"
+
 // Probes from the set's hash; returns the key that holds the set, or the first free one.
 static uint64_t key_for(const set_index_t *index, const bitset_t *set) {
     for (uint64_t key = bitset_hash(set) >> 2;; key++) {
@@ -101,10 +103,18 @@ void ledger_add_adequate(ledger_t *ledger, const bitset_t *set) {
     pthread_mutex_unlock(&ledger->lock);
 }
 
-bool ledger_claim_core(ledger_t *ledger, const bitset_t *set) {
+static bool hits_minimally(const bitset_list_t *family, const bitset_t *set) {
+    bitset_t *least = bitset_clone(set);
+    bool minimal = hitting_narrow(family, least) && bitset_equal(least, set);
+    free(least);
+    return minimal;
+}
+
+bool ledger_claim_core(ledger_t *ledger, const bitset_t *set, bool minimal) {
     pthread_mutex_lock(&ledger->lock);
     bool adequate = index_has(&ledger->adequate_index, set);
-    if (adequate && index_add(&ledger->core_index, set)) {
+    if (adequate && !index_has(&ledger->core_index, set) &&
+        (minimal || hits_minimally(&ledger->cuts, set)) && index_add(&ledger->core_index, set)) {
         if (ledger->observer->core)
             ledger->observer->core(ledger->observer->context, set);
         bitset_unite(ledger->in_cores, set);
@@ -123,10 +133,13 @@ static void certify(ledger_t *ledger, const bitset_t *cut) {
     classify(ledger, bitset_clone(cut), bitset_count(cut) == 1 ? CLASS_MUST : CLASS_MAY);
 }
 
-void ledger_certify_cut(ledger_t *ledger, const bitset_t *cut) {
+bool ledger_certify_cut(ledger_t *ledger, const bitset_t *cut) {
     pthread_mutex_lock(&ledger->lock);
-    certify(ledger, cut);
+    bool minimal = hits_minimally(&ledger->adequate, cut);
+    if (minimal)
+        certify(ledger, cut);
     pthread_mutex_unlock(&ledger->lock);
+    return minimal;
 }
 
 // Does the set hold one of the cut sets from number `from` on?
@@ -200,17 +213,7 @@ bool ledger_needs(ledger_t *ledger, const bitset_t *set, uint32_t element) {
 
 bool ledger_narrow(ledger_t *ledger, bitset_t *cut) {
     pthread_mutex_lock(&ledger->lock);
-    const bitset_list_t *adequate = &ledger->adequate;
-    bool meets_all = true;
-    for (size_t i = 0; i < adequate->count && meets_all; i++)
-        meets_all = bitset_meets(adequate->items[i], cut);
-    for (uint32_t member = bitset_next(cut, 0); meets_all && member != NONE;
-         member = bitset_next(cut, (size_t)member + 1)) {
-        bitset_remove(cut, member);
-        for (size_t i = 0; i < adequate->count && !bitset_has(cut, member); i++)
-            if (bitset_has(adequate->items[i], member) && !bitset_meets(adequate->items[i], cut))
-                bitset_add(cut, member);
-    }
+    bool meets_all = hitting_narrow(&ledger->adequate, cut);
     pthread_mutex_unlock(&ledger->lock);
     return meets_all;
 }

@@ -34,8 +34,9 @@ explanation_t ledger_close(ledger_t *ledger);
 
 void ledger_set_quick(ledger_t *ledger, const bitset_t *core);
 void ledger_add_adequate(ledger_t *ledger, const bitset_t *set);
-// Records a minimal hitting set of cut sets as a core, if it is known to be adequate.
-bool ledger_claim_core(ledger_t *ledger, const bitset_t *set);
+// Returns whether the set is known to be adequate. If so, and if it is a minimal hitting set of the
+// cut sets, which the caller may vouch for, it is recorded as a core.
+bool ledger_claim_core(ledger_t *ledger, const bitset_t *set, bool minimal);
 // False if it says nothing new.
 bool ledger_add_cut(ledger_t *ledger, const bitset_t *cut);
 // Every minimal hitting set of the cut sets is a core.
@@ -53,7 +54,8 @@ bool ledger_needs(ledger_t *ledger, const bitset_t *set, uint32_t element);
 // Drops members of `cut` while it still meets every adequate set. If what is left breaks the goal,
 // it is a minimal cut set. False if `cut` itself misses an adequate set.
 bool ledger_narrow(ledger_t *ledger, bitset_t *cut);
-// `cut` breaks the goal, and ledger_narrow leaves it as it is.
-void ledger_certify_cut(ledger_t *ledger, const bitset_t *cut);
+// `cut` breaks the goal. If ledger_narrow leaves it as it is, records it as minimal and returns
+// true.
+bool ledger_certify_cut(ledger_t *ledger, const bitset_t *cut);
 
 #endif

@@ -1,5 +1,7 @@
 #include "core/explain/probe.h"
 
+#include "core/explain/forager.h"
+#include "core/explain/hitting.h"
 #include "core/prove/houdini.h"
 #include "core/prove/roster.h"
 #include "core/smt/least.h"
@@ -28,9 +30,10 @@ struct probe {
     breaker_t *breaker;
     bitset_t *fixed; // elements with no switch, which every subset holds
     inductor_t inductor;
-    proof_t proof;                   // the last that worked
-    unsigned greatest_k;             // of them all
-    unsigned longest;                // counterexample
+    proof_t proof;       // the last that worked
+    unsigned greatest_k; // of them all
+    unsigned longest;    // counterexample
+    forager_t *forager;
     bitset_list_t clearing[DEEPEST]; // by step: sets under which the goal cannot fail there
     VEC(trial_t *) trials;
     lemma_list_t lemmas; // the inquiry's, as last fetched
@@ -55,6 +58,7 @@ probe_t *probe_new(inquiry_t *inquiry, smt_t *smt, const proof_t *proof) {
                        .stop = inquiry->prover->stop,
                        .smt = smt};
     probe->breaker = breaker_new(probe->system, inquiry->goal, &inquiry->slice, inquiry->ledger);
+    probe->forager = forager_new(probe->system, inquiry->goal, &inquiry->slice);
     probe->fixed = bitset_new(cone_of(probe)->size);
     probe->proof = proof_clone(proof);
     probe->greatest_k = proof->k;
@@ -81,6 +85,7 @@ void probe_free(probe_t *probe) {
         bitset_list_free(&probe->clearing[step]);
     inductor_free(&probe->inductor);
     breaker_free(probe->breaker);
+    forager_free(probe->forager);
     proof_free(&probe->proof);
     free(probe->fixed);
     free(probe);
@@ -136,15 +141,30 @@ static bool adopt_trace(probe_t *probe, trace_t *trace, bitset_t *cut) {
         return false;
     }
     bitset_assign(cut, trace->cut);
-    if (trace->length > probe->longest)
-        probe->longest = (unsigned)trace->length;
+
     if (ledger_add_cut(probe->inquiry->ledger, trace->cut)) {
-        breaker_rotate(probe->breaker, trace, probe->stop);
+        if (ledger_certify_cut(probe->inquiry->ledger, trace->cut))
+            breaker_rotate(probe->breaker, trace, probe->stop);
         store_add_trace(probe->inquiry->prover->store, trace);
     } else {
         trace_free(trace);
     }
     return true;
+}
+
+// The same, for a trace from a solver.
+static bool adopt_solved(probe_t *probe, trace_t *trace, bitset_t *cut) {
+    if (trace && trace->length > probe->longest)
+        probe->longest = (unsigned)trace->length;
+    if (trace)
+        forager_learn(probe->forager, trace);
+    return adopt_trace(probe, trace, cut);
+}
+
+static bool forage(probe_t *probe, const bitset_t *cut, bitset_t *set, double seconds) {
+    return seconds > 0 &&
+           adopt_trace(probe,
+                       forager_search(probe->forager, cut, &STOP_AFTER(seconds, probe->stop)), set);
 }
 
 void probe_replay_store(probe_t *probe) {
@@ -179,7 +199,7 @@ static bool break_between(probe_t *probe, bitset_t *set, unsigned first, unsigne
         answer_t answer =
             inductor_refute(inductor, START_INITIAL, NULL, probe->inquiry->goal, step, probe->stop);
         if (answer == ANSWER_SAT)
-            return adopt_trace(probe, solver_trace(inductor->base, step + 1), set);
+            return adopt_solved(probe, solver_trace(inductor->base, step + 1), set);
         if (answer == ANSWER_UNKNOWN)
             break;
         bitset_t *used = bitset_clone(probe->fixed);
@@ -203,19 +223,23 @@ static bool prove_from_old_lemmas(probe_t *probe, bitset_t *set) {
     return proved;
 }
 
-static finding_t examine_quickly(probe_t *probe, bitset_t *set, expectation_t expectation) {
+static finding_t examine_quickly(probe_t *probe, const bitset_t *cut, bitset_t *set,
+                                 expectation_t expectation) {
     unsigned usual = probe->longest > probe->greatest_k ? probe->longest : probe->greatest_k + 1;
     if (usual > (unsigned)KNOB("MD", 5))
         usual = KNOB("MD", 5);
     if (expectation == EXPECT_ADEQUATE && adopt_proof(probe, &probe->proof, set))
         return FINDING_ADEQUATE;
-    if (break_between(probe, set, 0, usual))
+    if (forage(probe, cut, set, KNOB("F0", 0) * 1e-7 * probe->inquiry->slice.terms.count) ||
+        break_between(probe, set, 0, usual))
         return FINDING_BROKEN;
     if ((expectation == EXPECT_BROKEN && adopt_proof(probe, &probe->proof, set)) ||
         prove_from_old_lemmas(probe, set))
         return FINDING_ADEQUATE;
-    return break_between(probe, set, usual, usual + KNOB("DM", 0)) ? FINDING_BROKEN
-                                                                   : FINDING_PENDING;
+    return forage(probe, cut, set, KNOB("F1", 50) * 1e-7 * probe->inquiry->slice.terms.count) ||
+                   break_between(probe, set, usual, usual + KNOB("DM", 1))
+               ? FINDING_BROKEN
+               : FINDING_PENDING;
 }
 
 static void offer_as_hints(store_t *from, store_t *to, const slice_t *slice) {
@@ -271,7 +295,8 @@ static finding_t run_trial(probe_t *probe, trial_t *trial, bitset_t *set, double
     finding_t finding = stop_due(probe->stop) ? FINDING_PENDING : FINDING_HOPELESS;
     if (result->verdict == VERDICT_VALID && adopt_proof(probe, &result->proof, set))
         finding = FINDING_ADEQUATE;
-    if (result->verdict == VERDICT_FALSIFIED && adopt_trace(probe, trace_clone(result->trace), set))
+    if (result->verdict == VERDICT_FALSIFIED &&
+        adopt_solved(probe, trace_clone(result->trace), set))
         finding = FINDING_BROKEN;
     if (result->verdict == VERDICT_UNKNOWN && progress == ENGINE_WORKING)
         finding = FINDING_PENDING;
@@ -290,9 +315,11 @@ finding_t probe_examine(probe_t *probe, bitset_t *set, expectation_t expectation
     uint64_t key = bitset_hash(set) >> 1;
     finding_t finding = map_get(&probe->looked, key) == probe->lemmas.count + 1
                             ? FINDING_PENDING
-                            : examine_quickly(probe, set, expectation);
+                            : examine_quickly(probe, cut, set, expectation);
     if (finding == FINDING_PENDING)
         map_put(&probe->looked, key, probe->lemmas.count + 1);
+    if (finding == FINDING_PENDING && forage(probe, cut, set, seconds * KNOB("F2", 30) * .01))
+        finding = FINDING_BROKEN;
     if (finding == FINDING_PENDING && seconds > 0 && !stop_due(probe->stop)) {
         trial_t *trial = resume_trial(probe, cut);
         finding = run_trial(probe, trial ? trial : trial_new(probe, set, bitset_clone(cut)), set,
