@@ -114,7 +114,7 @@ static system_t *build_system(program_t *program, node_t *node, const size_case_
     if (f.growth <= LIMIT_GROWTH)
         resolve_cycles(&program->report, f.system, options->allow_cycles);
     *growth = f.growth;
-    vec_push(&program->aggregates, f.aggregates);
+    vec_push(&program->annexes, f.annex);
     flattener_finish(&f);
     return f.system;
 }

@@ -12,7 +12,7 @@ typedef struct {
     const system_t *system;
     const bitset_t *cut;
     slice_t slice;
-    bitset_t *delayed;
+    bitset_t *read_before_start; // the variables whose value at step -1 matters
     index_list_t goals;
     dialect_t dialect;
     name_map_t taken;
@@ -121,44 +121,40 @@ static void name_shared_terms(exporter_t *e) {
     map_free(&depths);
 }
 
-// JKind's subranges have both bounds, so any other is asserted.
-static void assert_bounds(exporter_t *e, uint32_t index, const type_t *type, bool is_free) {
-    terms_t *terms = e->system->terms;
-    if (is_free)
-        write_statement(e, "assert", " ", type_contains(terms, type, system_var(e->system, index)),
-                        NULL);
-    if (bitset_has(e->delayed, index)) {
-        term_t before = type_contains(terms, type, system_pre_var(e->system, index));
-        write_statement(e, "assert", " ",
-                        term_ite(terms, term_init(terms), before, term_bool(terms, true)), NULL);
-    }
-}
-
 static void write_variable(exporter_t *e, uint32_t index) {
+    terms_t *terms = e->system->terms;
     const variable_t *variable = &e->system->variables.items[index];
     const char *name = e->dialect.variables[index];
     bool cut = bitset_has(e->cut, variable->element), is_free = cut || !variable->definition;
-    type_t type = variable->type;
-    // A defined variable's bounds matter only at step -1.
-    if ((cut && !type.inherent) || (!is_free && !bitset_has(e->delayed, index)))
-        type.has_low = type.has_high = false;
-    type.inherent = false;
-    type.enumeration = kept_enumeration(e, index);
-    if (type.has_low != type.has_high) {
-        assert_bounds(e, index, &type, is_free);
-        type.has_low = type.has_high = false;
+    type_t bounds =
+        cut && !variable->type.inherent ? (type_t){.sort = variable->type.sort} : variable->type;
+    type_t declared = {.sort = bounds.sort, .enumeration = kept_enumeration(e, index)};
+    // JKind's subranges have both bounds, and it refuses to assign a plain int to one.
+    if (is_free && bounds.has_low && bounds.has_high) {
+        declared.has_low = declared.has_high = true;
+        declared.low = bounds.low;
+        declared.high = bounds.high;
+    } else if (!declared.enumeration && (bounds.has_low || bounds.has_high)) {
+        term_t now = type_contains(terms, &bounds, system_var(e->system, index));
+        term_t before = type_contains(terms, &bounds, system_pre_var(e->system, index));
+        if (is_free)
+            write_statement(e, "assert", " ", now, NULL);
+        if (bitset_has(e->read_before_start, index))
+            write_statement(e, "assert", " ",
+                            term_ite(terms, term_init(terms), before, term_bool(terms, true)),
+                            NULL);
     }
     bool output = variable->role == ROLE_OUTPUT && variable->call == 0;
-    declare(is_free ? &e->inputs : output ? &e->outputs : &e->locals, name, &type);
+    declare(is_free ? &e->inputs : output ? &e->outputs : &e->locals, name, &declared);
     if (!is_free)
-        write_statement(e, name, " = ", variable->definition, type.enumeration);
+        write_statement(e, name, " = ", variable->definition, declared.enumeration);
 }
 
 static void write_goal(exporter_t *e, const goal_t *goal) {
     const char *name =
         goal->term->op == TERM_VAR ? e->dialect.variables[goal->term->payload] : NULL;
     if (!name) {
-        name = plain_name(e, goal->name);
+        name = plain_name(e, strpbrk(goal->name, "(=<>") ? "property" : goal->name);
         declare(&e->locals, name, &shape_bool.type);
         write_statement(e, name, " = ", goal->term, NULL);
     }
@@ -214,11 +210,35 @@ static char *assemble(exporter_t *e) {
     return text;
 }
 
+static term_t at_start(void *terms, term_t term) {
+    return term->op == TERM_INIT ? term_bool(terms, true) : NULL;
+}
+
+static void find_reads_before_start(exporter_t *e, term_list_t *roots) {
+    const system_t *system = e->system;
+    BITSET_EACH (i, e->slice.variables)
+        if (system->variables.items[i].definition)
+            vec_push(roots, system->variables.items[i].definition);
+    for (size_t i = 0; i < system->constraints.count; i++)
+        vec_push(roots, system->constraints.items[i].term);
+    map_t done = {0}, seen = {0};
+    term_list_t read = {0};
+    for (size_t i = 0; i < roots->count; i++)
+        term_subterms(term_rewrite(system->terms, roots->items[i], at_start, system->terms, &done),
+                      &seen, &read);
+    for (size_t i = 0; i < read.count; i++)
+        if (read.items[i]->op == TERM_PRE)
+            bitset_add(e->read_before_start, (size_t)read.items[i]->payload);
+    map_free(&done);
+    map_free(&seen);
+    vec_free(&read);
+}
+
 // Null if enums were to be kept, but the system computes with one.
 static char *export_with(const system_t *system, const bitset_t *cut, uint32_t goal,
                          bool keeps_enums) {
     exporter_t e = {
-        system, cut, .delayed = bitset_new(system->variables.count),
+        system, cut, .read_before_start = bitset_new(system->variables.count),
         .dialect = {.keeps_enums = keeps_enums, .applied = bitset_new(system->functions.count)}};
     term_list_t roots = {0};
     for (uint32_t i = 0; i < system->goals.count; i++) {
@@ -228,14 +248,13 @@ static char *export_with(const system_t *system, const bitset_t *cut, uint32_t g
         vec_push(&roots, system->goals.items[i].term);
     }
     e.slice = slice_of(system, cut, roots.items, roots.count);
-    for (size_t i = 0; i < e.slice.state.count; i++)
-        bitset_add(e.delayed, e.slice.state.items[i]);
+    find_reads_before_start(&e, &roots);
     write_node(&e);
     char *text = assemble(&e);
     vec_free(&roots);
     vec_free(&e.goals);
     slice_free(&e.slice);
-    free(e.delayed);
+    free(e.read_before_start);
     free(e.dialect.applied);
     map_free(&e.dialect.named);
     map_free(&e.enums_written);

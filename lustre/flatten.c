@@ -27,6 +27,7 @@ void flattener_finish(flattener_t *f) {
     vec_free(&f->instances);
     vec_free(&f->guards);
     vec_free(&f->name);
+    vec_free(&f->equations);
     vec_free(&f->open_sizes);
     vec_free(&f->bare_pres);
     arena_free(&f->scratch);

@@ -37,6 +37,16 @@ typedef struct bound {
     const struct bound *next;
 } bound_t;
 
+// A value for a variable, on its way out of the blocks around its equation.
+typedef struct {
+    scope_t *scope;
+    uint32_t index;
+    stream_t value;
+    span_t span, name_span;
+} assignment_t;
+
+typedef VEC(assignment_t) assignments_t;
+
 // When an expression runs.
 typedef struct {
     term_t clock;
@@ -103,7 +113,7 @@ typedef struct {
     terms_t *terms;
     arena_t scratch;
     arena_t *shapes; // `scratch`, unless they must outlive the flattener
-    aggregates_t aggregates;
+    annex_t annex;   // whoever started the flattener keeps or frees it
     scope_t globals;
     timing_t base;
     VEC(instance_t *) instances; // by call
@@ -119,6 +129,7 @@ typedef struct {
     map_t types_begun, call_counts, shared_calls, functions, held_terms, held_variables;
     map_t goal_terms, goal_places, name_clashes, firsts, step_counters, refusals;
     name_map_t goal_names;
+    assignments_t equations; // all that the statement at hand has had so far
     VEC(bare_pre_t) bare_pres;
     size_t settled_pres;
 } flattener_t;
@@ -253,16 +264,6 @@ const char *next_prefix(flattener_t *f, const node_t *node, const char *outer);
 void flatten_root(flattener_t *f, node_t *node);
 
 // ---- statement.c
-
-// A value for a variable, on its way out of the blocks around its equation.
-typedef struct {
-    scope_t *scope;
-    uint32_t index;
-    stream_t value;
-    span_t span, name_span;
-} assignment_t;
-
-typedef VEC(assignment_t) assignments_t;
 
 static inline slot_t *assigned_slot(const assignment_t *assignment) {
     return &assignment->scope->slots[assignment->index];

@@ -74,6 +74,18 @@ static inline bool model_failed(const model_t *model) {
 // or NONE where the node is imported and its contract can only be trusted.
 uint32_t model_contract_system(const model_t *model, const system_t *system, uint32_t call);
 
+// A variable that a block defines is one element, whose span is its first equation. These are its
+// other equations: those in other branches, and its start value in a frame.
+typedef struct {
+    uint32_t element;
+    span_t span, name_span;
+} further_equation_t;
+
+typedef VEC(further_equation_t) equation_list_t;
+
+// The system is one of the model's, or a clone of one.
+const equation_list_t *model_further_equations(const model_t *model, const system_t *system);
+
 // ---- Names in the source
 
 typedef VEC(span_t) span_list_t;

@@ -12,7 +12,7 @@
 static bool is_known_name(const void *flattener, name_t name) {
     const flattener_t *f = flattener;
     return name_map_get(&f->system->variable_names, name.text, name.length) != NONE ||
-           name_map_get(&f->aggregates.names, name.text, name.length) != NONE ||
+           name_map_get(&f->annex.aggregate_names, name.text, name.length) != NONE ||
            table_find(&f->program->constants, name) != NONE;
 }
 
@@ -33,9 +33,7 @@ static term_t parse_typed(const model_t *model, system_t *system, const char *te
     flattener_t f;
     flattener_start(&f, model->program, system, PURPOSE_PROMPT);
     f.report = &typed->report;
-    for (size_t i = 0; i < model->systems.count; i++)
-        if (model->systems.items[i]->terms == system->terms)
-            f.aggregates = model->program->aggregates.items[i];
+    f.annex = *model_annex(model, system);
     name_t whole = {text, (uint32_t)strnlen(text, LIMIT_SOURCE_BYTES)};
     const expr_t *expr = parse_lone_expression(typed, whole, TYPED_TEXT, is_known_name, &f);
     stream_t value = !expr    ? NO_STREAM

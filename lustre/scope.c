@@ -41,9 +41,9 @@ static stream_t add_variables(flattener_t *f, variable_t variable, const shape_t
                variable.span))
         return NO_STREAM;
     if (!shape_is_scalar(shape) && f->purpose == PURPOSE_BUILD) {
-        name_map_put(&f->aggregates.names, arena_text(f->shapes, f->name.items, stem), stem,
-                     (uint32_t)f->aggregates.list.count);
-        vec_push(&f->aggregates.list, (aggregate_t){shape, first});
+        name_map_put(&f->annex.aggregate_names, arena_text(f->shapes, f->name.items, stem), stem,
+                     (uint32_t)f->annex.aggregates.count);
+        vec_push(&f->annex.aggregates, (aggregate_t){shape, first});
     }
     for (uint32_t i = 0; i < shape->width; i++) {
         f->name.count = stem;
@@ -119,10 +119,10 @@ static stream_t read_flattened(flattener_t *f, name_t name) {
     if (index != NONE)
         return read_variables(
             f, shape_of_type(&f->scratch, &f->system->variables.items[index].type), index);
-    index = name_map_get(&f->aggregates.names, name.text, name.length);
+    index = name_map_get(&f->annex.aggregate_names, name.text, name.length);
     if (index == NONE)
         return NO_STREAM;
-    aggregate_t aggregate = f->aggregates.list.items[index];
+    aggregate_t aggregate = f->annex.aggregates.items[index];
     return read_variables(f, aggregate.shape, aggregate.first_variable);
 }
 

@@ -75,7 +75,7 @@ size_case_t first_size_case(program_t *program, node_t *node) {
     f.report = &unseen;
     flatten_root(&f, node);
     size_case_t sizes = find_parameters(program, &f);
-    aggregates_free(&f.aggregates);
+    annex_free(&f.annex);
     system_free(f.system);
     flattener_finish(&f);
     report_free(&unseen);

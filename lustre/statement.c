@@ -142,6 +142,7 @@ void evaluate_equation(flattener_t *f, const statement_t *equation, assignments_
             stream_expect(f, stream_member(value, member), assigned_slot(&assignment)->stream.shape,
                           count == 1 ? equation->expr->span : target->label.span);
         vec_push(assignments, assignment);
+        vec_push(&f->equations, assignment);
     }
 }
 
@@ -158,6 +159,20 @@ static void flatten_assertion(flattener_t *f, const statement_t *statement) {
     f->place.owner = (name_t){0};
 }
 
+static void note_further_equations(flattener_t *f) {
+    for (size_t i = 0; i < f->equations.count && f->purpose == PURPOSE_BUILD; i++) {
+        const assignment_t *equation = &f->equations.items[i];
+        const slot_t *slot = assigned_slot(equation);
+        uint32_t element =
+            slot->stream.shape ? f->system->variables.items[slot->variable].element : NONE;
+        if (element != NONE &&
+            f->system->elements.items[element].span.start != equation->span.start)
+            vec_push(&f->annex.further_equations,
+                     (further_equation_t){element, equation->span, equation->name_span});
+    }
+    f->equations.count = 0;
+}
+
 void flatten_statement(flattener_t *f, const statement_t *statement) {
     if (statement->kind == STATEMENT_ASSERT) {
         flatten_assertion(f, statement);
@@ -170,6 +185,7 @@ void flatten_statement(flattener_t *f, const statement_t *statement) {
         for (size_t i = 0; i < assignments.count; i++)
             define_variable(f, &assignments.items[i],
                             add_equation_element(f, &assignments.items[i], site));
+        note_further_equations(f);
         vec_free(&assignments);
     }
 }

@@ -42,9 +42,22 @@ static void table_free(table_t *table) {
     name_map_free(&table->names);
 }
 
-void aggregates_free(aggregates_t *aggregates) {
-    name_map_free(&aggregates->names);
-    vec_free(&aggregates->list);
+const annex_t *model_annex(const model_t *model, const system_t *system) {
+    static const annex_t empty = {0};
+    for (size_t i = 0; i < model->systems.count; i++)
+        if (model->systems.items[i]->terms == system->terms)
+            return &model->program->annexes.items[i];
+    return &empty;
+}
+
+const equation_list_t *model_further_equations(const model_t *model, const system_t *system) {
+    return &model_annex(model, system)->further_equations;
+}
+
+void annex_free(annex_t *annex) {
+    name_map_free(&annex->aggregate_names);
+    vec_free(&annex->aggregates);
+    vec_free(&annex->further_equations);
 }
 
 void program_free(program_t *program) {
@@ -55,15 +68,15 @@ void program_free(program_t *program) {
         table_free(&node->modes);
         vec_free(&node->callees);
     }
-    for (size_t i = 0; i < program->aggregates.count; i++)
-        aggregates_free(&program->aggregates.items[i]);
+    for (size_t i = 0; i < program->annexes.count; i++)
+        annex_free(&program->annexes.items[i]);
     table_free(&program->constants);
     table_free(&program->types);
     vec_free(&program->nodes);
     name_map_free(&program->node_names);
     name_map_free(&program->contract_names);
     vec_free(&program->mentions);
-    vec_free(&program->aggregates);
+    vec_free(&program->annexes);
     report_free(&program->report);
     arena_free(&program->arena);
     free(program);

@@ -197,10 +197,12 @@ typedef struct {
     uint32_t first_variable;
 } aggregate_t;
 
+// What the front end knows of a system beyond what the system says.
 typedef struct {
-    name_map_t names;
-    VEC(aggregate_t) list;
-} aggregates_t;
+    name_map_t aggregate_names;
+    VEC(aggregate_t) aggregates;
+    equation_list_t further_equations;
+} annex_t;
 
 typedef struct program {
     arena_t arena;
@@ -209,8 +211,8 @@ typedef struct program {
     VEC(node_t *) nodes;
     name_map_t node_names, contract_names;
     VEC(mention_t) mentions;
-    VEC(aggregates_t) aggregates; // by system
-    size_t bytes, tokens;         // read so far
+    VEC(annex_t) annexes; // by system
+    size_t bytes, tokens; // read so far
 } program_t;
 
 static inline uint32_t table_find(const table_t *table, name_t name) {
@@ -228,7 +230,9 @@ name_t name_shorten(name_t name);
 uint32_t table_find_start(const table_t *table, name_t *name);
 // Null if there is none.
 node_t *program_find_node(const program_t *program, name_t name, bool contract);
-void aggregates_free(aggregates_t *aggregates);
+// That of one of the model's systems, or of a clone; an empty one for any other.
+const annex_t *model_annex(const model_t *model, const system_t *system);
+void annex_free(annex_t *annex);
 void program_free(program_t *program);
 
 #endif

@@ -256,6 +256,37 @@ TEST(a_constant_can_be_overridden) {
     model_free(varied);
 }
 
+TEST(a_variable_of_a_block_is_one_element_with_several_equations) {
+    static const char text[] = "node n(c: bool) returns (y: int); let "
+                               "frame (y) y = 0; let if c then y = 1; else y = 2; fi tel tel";
+    model_t *blocks = model_load_text("m.lus", text, strlen(text), NULL);
+    const system_t *system = blocks->systems.items[0];
+    const equation_list_t *further = model_further_equations(blocks, system);
+    assert_int_equal(system->elements.count, 1);
+    assert_memory_equal(text + system->elements.items[0].span.start, "y = 1;", 6);
+    assert_int_equal(further->count, 2);
+    assert_memory_equal(text + further->items[0].span.start, "y = 0;", 6);
+    assert_memory_equal(text + further->items[1].span.start, "y = 2;", 6);
+    model_free(blocks);
+}
+
+// The oracle needs bounds. Wider ones than the original's leave the export's own to do the work.
+static void bound_loosely(system_t *copy, const system_t *original) {
+    for (size_t i = 0; i < copy->variables.count; i++) {
+        variable_t *loose = &copy->variables.items[i];
+        if (loose->type.sort != SORT_INT || loose->type.has_low)
+            continue;
+        char *name = xstrdup(loose->name);
+        for (char *mark = name; (mark = strchr(mark, '_'));)
+            *mark = '~';
+        uint32_t namesake = system_find_variable(original, name);
+        assert_int_not_equal(namesake, NONE);
+        loose->type = original->variables.items[namesake].type;
+        loose->type.high++;
+        free(name);
+    }
+}
+
 TEST(an_exported_system_fails_when_the_cut_one_does) {
     seeds_t seeds = random_model_seeds(60);
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
@@ -266,7 +297,8 @@ TEST(an_exported_system_fails_when_the_cut_one_does) {
         model_t *copy = model_load_text("export.lus", text, strlen(text), NULL);
         if (model_failed(copy))
             fail_msg("%s\n%s", copy->diagnostics.items[0].message, text);
-        const system_t *again = copy->systems.items[0];
+        system_t *again = copy->systems.items[0];
+        bound_loosely(again, original);
         assert_int_equal(exhaustive_shortest(again, NULL, again->goals.items[0].term),
                          exhaustive_shortest(original, cut, original->goals.items[0].term));
         model_free(copy);
@@ -288,6 +320,7 @@ int main(void) {
         cmocka_unit_test(a_name_leads_to_its_definition_and_uses),
         cmocka_unit_test(broken_text_is_coloured_too),
         cmocka_unit_test(a_constant_can_be_overridden),
+        cmocka_unit_test(a_variable_of_a_block_is_one_element_with_several_equations),
         cmocka_unit_test(an_exported_system_fails_when_the_cut_one_does),
     };
     return cmocka_run_group_tests(tests, load_source, free_source);
