@@ -18,7 +18,7 @@ typedef struct {
     long step;      // -1 has a note if it is open
     bitset_t *open; // the given variables that are not fixed; null for none
     // The variables that are not known to have one value, given the steps up to this one. Null if
-    // there are none and the step reads no open point of a function.
+    // there are none, nothing is open, and the step reads no open point of a function.
     bitset_t *loose;
     condition_list_t conditions;
 } note_t;
@@ -66,8 +66,8 @@ void scenario_pick_witness(scenario_t *scenario, circuit_t *circuit);
 // Moves to the circuit's system, which extends the old one by defined variables.
 void scenario_widen(scenario_t *scenario, circuit_t *circuit);
 
-// Works out `loose` for the last step from its open variables and the step before, by propagating
-// the values that are forced.
+// Works out `loose` for the last step, which lacks it, from its open variables and the step before,
+// by propagating the values that are forced.
 void scenario_propagate(scenario_t *scenario, circuit_t *circuit);
 
 // The latest step, at most `step`, from which on the earlier steps count only by forced values.

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/simulate/draw.h"
-#include "core/smt/least.h"
 
 enum {
     REDRAWS = 16,      // before the solver is asked for random values that keep the constraints
@@ -25,12 +24,6 @@ typedef struct {
     urn_t urn; // once it is needed
     attempt_t attempt;
 } stepper_t;
-
-void attempt_free(attempt_t *attempt) {
-    vec_free(&attempt->premises);
-    free(attempt->elements);
-    *attempt = (attempt_t){0};
-}
 
 // ---- Drafts
 
@@ -177,49 +170,6 @@ static void keep_draws(stepper_t *stepper, window_t *window, size_t step) {
 
 // ---- Taking a step
 
-// Why the window, which has no run, has none: the least of its premises and the elements.
-static void explain_block(stepper_t *stepper, size_t start) {
-    const circuit_t *circuit = stepper->simulator->circuit;
-    const system_t *system = circuit->system;
-    bitset_t *elements = bitset_new(system->elements.count);
-    bitset_fill(elements);
-    if (circuit->cut)
-        bitset_subtract(elements, circuit->cut);
-    solver_t *solver = solver_new(stepper->simulator->smt, system,
-                                  (solver_setup_t){START_ANYWHERE, circuit->cut, elements});
-    window_t window = {0};
-    window_open(&window, stepper->simulator, stepper->scenario, start, solver);
-    term_list_t least = {0};
-    BITSET_EACH (element, elements)
-        vec_push(&least, term_switch(system->terms, element));
-    for (size_t i = window.premises.count; i-- > 0;)
-        vec_push(&least, window.premises.items[i].formula);
-    size_t whole = least.count;
-    attempt_t *attempt = &stepper->attempt;
-    attempt->start = start;
-    attempt->minimal = solver_least(solver, &window.frame, &least, stepper->stop) == ANSWER_UNSAT;
-    if (attempt->minimal || least.count < whole) {
-        map_t kept = {0};
-        attempt->elements = bitset_new(system->elements.count);
-        for (size_t i = 0; i < least.count; i++) {
-            map_put(&kept, least.items[i]->id, true);
-            if (least.items[i]->op == TERM_SWITCH)
-                bitset_add(attempt->elements, (size_t)least.items[i]->payload);
-        }
-        for (size_t i = 0; i < window.premises.count; i++) {
-            premise_t premise = window.premises.items[i];
-            if (map_get(&kept, premise.formula->id))
-                vec_push(&attempt->premises, premise);
-            map_put(&kept, premise.formula->id, false);
-        }
-        map_free(&kept);
-    }
-    vec_free(&least);
-    window_close(&window);
-    solver_free(solver);
-    free(elements);
-}
-
 static bool witness_holds(stepper_t *stepper, size_t step) {
     circuit_t *circuit = stepper->simulator->circuit;
     const condition_list_t *conditions = &stepper->draft.conditions;
@@ -303,9 +253,10 @@ static bool solve_step(stepper_t *stepper, size_t step) {
     if (taken) {
         bitset_assign(vec_last(&scenario->notes).open, stepper->draft.open);
     } else {
-        stepper->attempt.kind = answer == ANSWER_UNSAT ? ATTEMPT_BLOCKED : ATTEMPT_UNDECIDED;
+        stepper->attempt.kind = ATTEMPT_UNDECIDED;
         if (answer == ANSWER_UNSAT)
-            explain_block(stepper, window.start);
+            stepper->attempt =
+                attempt_blocked(stepper->simulator, scenario, window.start, stepper->stop);
         scenario_truncate(scenario, step);
     }
     window_close(&window);

@@ -3,21 +3,7 @@
 #ifndef CORE_SIMULATE_SIMULATOR_H
 #define CORE_SIMULATE_SIMULATOR_H
 
-#include "core/simulate/window.h"
-
-typedef enum { ATTEMPT_DONE, ATTEMPT_BLOCKED, ATTEMPT_UNDECIDED } attempt_kind_t;
-
-typedef struct {
-    attempt_kind_t kind;
-    size_t step; // that could not be taken
-    // If it is blocked: these cannot hold together. `elements` is null if time ran out first.
-    size_t start; // of the window that the premises are about
-    premise_list_t premises;
-    bitset_t *elements;
-    bool minimal;
-} attempt_t;
-
-void attempt_free(attempt_t *attempt);
+#include "core/simulate/attempt.h"
 
 // Adds `count` steps, or as many as can be taken. Each has every given variable open, and then
 // follows the scenario's rules and the directives.

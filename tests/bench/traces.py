@@ -51,9 +51,13 @@ def describe(times: list[float]) -> str:
             f"median of the last ten {statistics.median(times[-10:]):.1f}, worst {max(times):.1f}")
 
 
-def bench_step(gloss: str, model: Path, folder: Path, condition: str | None) -> None:
+def bench_step(gloss: str, model: Path, folder: Path, condition: str | None, rows: str) -> None:
     for line in ["step", "step random"] + ([f"step {condition}"] if condition else []):
         print(f"{line}: {describe(timed_lines(gloss, model, [line] * (STEPS + 1), folder))}")
+    if not rows:
+        return
+    lines = ["simulate", f"filter {rows}"] + ["step", "print trace"] * STEPS
+    print(f"outlooks of the rows /{rows}/: {describe(timed_lines(gloss, model, lines, folder)[3::2])}")
 
 
 def read_until(terminal: int, text: bytes) -> None:
@@ -140,11 +144,12 @@ def main() -> None:
     parser.add_argument("paths", type=Path, nargs="+")
     parser.add_argument("--gloss", default="build/gloss")
     parser.add_argument("--condition", help="for step: also time steps under this condition")
+    parser.add_argument("--rows", default="", help="for step: time the outlooks of the rows that match")
     parser.add_argument("--timeout", default="5", help="for replay: seconds to check each model")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         if arguments.job == "step":
-            bench_step(arguments.gloss, arguments.paths[0], Path(name), arguments.condition)
+            bench_step(arguments.gloss, arguments.paths[0], Path(name), arguments.condition, arguments.rows)
         elif arguments.job == "long":
             bench_long(arguments.gloss, arguments.paths[0], Path(name))
         elif bench_replay(arguments.gloss, arguments.paths, Path(name), arguments.timeout):

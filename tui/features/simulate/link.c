@@ -21,7 +21,9 @@ static void list_elements(tracer_t *tracer, bitset_t *elements) {
         line_t *line = page_add(&simulation->obstacle, i);
         line_format(line, STYLE_CONFLICT, "  %s", element->name);
         line_format(line, STYLE_DIM, "  %s, line %u",
-                    element->kind == ELEMENT_EQUATION ? "equation" : "assumed",
+                    element->kind == ELEMENT_EQUATION    ? "equation"
+                    : element->kind == ELEMENT_ASSERTION ? "assertion"
+                                                         : "contract",
                     source_line(&tracer->session->model->sources.items[element->span.file],
                                 element->span.start));
     }

@@ -19,10 +19,11 @@ struct simulation {
     history_t undo, redo;
 
     job_t *worker;
-    scenario_t *mirror;     // what the worker holds once it has answered; in the worker, its own
-    simulator_t *simulator; // in the worker
-    uint64_t serial;        // of the last request; in the worker, of the last nudge
-    size_t pending;         // changes that are asked for and not yet answered
+    scenario_t *mirror; // what the worker holds once it has answered; in the worker, its own
+    // In the worker. A solver clings to its last values, and those of a survey are far-fetched.
+    simulator_t *simulator, *surveyor;
+    uint64_t serial; // of the last request; in the worker, of the last nudge
+    size_t pending;  // changes that are asked for and not yet answered
 
     // Of the step `surveyed`, by variable. An outlook without values is yet to come.
     outlook_t *outlooks;

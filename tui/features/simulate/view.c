@@ -178,18 +178,23 @@ static void build(view_t *view) {
         page_format(&view->rows, STYLE_DIM, "Start one with :simulate.");
         return;
     }
-    for (size_t i = 0; i < simulation->obstacle.count; i++)
-        line_append(page_add(&view->rows, simulation->obstacle.items[i].tag),
-                    &simulation->obstacle.items[i].line);
+    for (size_t i = 0; i < simulation->obstacle.count; i++) {
+        line_t *line = page_add(&view->rows, simulation->obstacle.items[i].tag);
+        line_append(line, &simulation->obstacle.items[i].line);
+        line->gutter = i ? 4 : 0;
+    }
     if (tracer_applies(view->session) && !simulation->obstacle.count)
         add_selected(tracer, &view->rows);
     const note_t *note = scenario_note(simulation->scenario, (long)tracer->step);
     for (size_t i = 0; note && i < note->conditions.count; i++)
         line_add_lustre(page_format(&view->rows, STYLE_DIM, "at step %zu: ", tracer->step),
                         note->conditions.items[i].text);
+    const directive_t *rules = simulation->scenario->rules.items;
+    // A rule about a record is one for each of its parts.
     for (size_t i = 0; i < simulation->scenario->rules.count; i++)
-        line_add_lustre(page_format(&view->rows, STYLE_DIM, "always: "),
-                        simulation->scenario->rules.items[i].condition.text);
+        if (i == 0 || strcmp(rules[i].condition.text, rules[i - 1].condition.text) != 0)
+            line_add_lustre(page_format(&view->rows, STYLE_DIM, "always: "),
+                            rules[i].condition.text);
     add_failures(tracer, &view->rows);
 }
 

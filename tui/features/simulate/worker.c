@@ -45,7 +45,7 @@ static void survey(errand_t *errand, packet_t *request) {
         vec_push(&variables, (uint32_t)packet_get(request));
     stop_t stop = time_limit(errand, job_nudged(errand->job), SURVEY_SECONDS);
     if (errand->serial >= simulation->serial)
-        outlook_survey(simulation->simulator, simulation->mirror, errand->number, &variables,
+        outlook_survey(simulation->surveyor, simulation->mirror, errand->number, &variables,
                        (outlook_observer_t){send_outlook, errand}, &stop);
     send_outlook(errand, NONE, NULL);
     vec_free(&variables);
@@ -101,8 +101,10 @@ void simulation_serve(job_t *job, void *context, packet_t *request) {
     tracer_t *tracer = context;
     simulation_t *simulation = tracer->simulation;
     receiver_t receiver = {tracer->system, tracer_circuit(tracer)};
-    if (!simulation->simulator)
+    if (!simulation->simulator) {
         simulation->simulator = simulator_new(job_smt(job), receiver.circuit);
+        simulation->surveyor = simulator_new(job_smt(job), receiver.circuit);
+    }
     uint64_t nudge;
     if (job_take_nudge(job, &nudge))
         simulation->serial = nudge;
@@ -123,5 +125,6 @@ void simulation_serve(job_t *job, void *context, packet_t *request) {
 void simulation_release(void *context) {
     simulation_t *simulation = ((tracer_t *)context)->simulation;
     simulator_free(simulation->simulator);
-    simulation->simulator = NULL;
+    simulator_free(simulation->surveyor);
+    simulation->simulator = simulation->surveyor = NULL;
 }
