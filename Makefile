@@ -52,7 +52,7 @@ test: all $(UNITS)
 
 NEEDS_unit-test = cmocka python3
 unit-test: $(UNITS)
-	@python3 tests/run.py $(addprefix --only ,$(ONLY)) $(UNITS)
+	@python3 tests/run.py $(addprefix --only ,$(ONLY)) $(filter-out %/$(EXCEPT)_test,$(UNITS))
 
 NEEDS_bench = python3
 bench: all

@@ -33,9 +33,11 @@ format: | needs
 asan:
 	@$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' test
 
+# The parser has no threads, and its test of nesting goes deeper than ThreadSanitizer can follow.
 tsan:
-	@TSAN_OPTIONS='halt_on_error=1 ignore_noninstrumented_modules=1' \
-		$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' unit-test
+	@TSAN_OPTIONS='halt_on_error=1 suppressions=$(CURDIR)/tests/support/tsan.supp' \
+		$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' unit-test \
+		EXCEPT=lustre_diagnostics
 
 # make fuzz runs each target for FUZZ_SECONDS, one after the other; TARGETS=lustre runs that one.
 # The corpus that grows, and each finding, stay in build/fuzz.
