@@ -22,7 +22,7 @@ class DemoTest(ProgramTest):
         self.assertCountEqual(names, [path.name for path in DEMOS.glob("*.lus")])
         self.assertGreaterEqual(len(names), 10)
         for demo in listed:
-            self.assertRegex(demo["summary"], r"^\S.{10,}\.$", demo["file"])
+            self.assertRegex(demo["summary"], r"^\S.{10,}[.?]$", demo["file"])
 
     def test_brakes_has_two_limiters(self):
         found = self.explain("brakes", status=1)
@@ -33,18 +33,27 @@ class DemoTest(ProgramTest):
         found = self.explain("tank")["dry_floor"]
         self.assert_classes(found, "before valve_open inflow level dry_floor")
 
-    def test_doors_never_needs_the_obstacle_sensor(self):
-        for found in self.explain("doors").values():
-            self.assertLessEqual({"blocked", "closing"}, set(found["explanation"]["irrelevant"]))
+    def coverage(self, model):
+        return self.json("coverage", model, status=None)
+
+    def test_doors_never_needs_the_obstacle_sensor_until_a_property_asks(self):
+        model = DEMOS / "doors.lus"
+        self.assertEqual(self.coverage(model)["coverage"][0]["unneeded"], ["blocked", "closing"])
+        text = model.read_text().replace("\ntel", "\n  check obstacle => not closing;\ntel")
+        self.assertEqual(self.coverage(self.write("more.lus", text))["coverage"][0]["unneeded"], [])
 
     def test_boiler_holds_without_its_valve(self):
         self.assert_classes(self.explain("boiler")["relieved"], "assert~0 too_high relieved")
+        [finding] = self.coverage(DEMOS / "boiler.lus")["findings"]
+        self.assertEqual((finding["kind"], finding["text"]), ("vacuous", "too_high"))
 
     def test_battery_proves_a_falsehood_from_its_assumptions(self):
         self.assertEqual(self.explain("battery")["short_shift"]["verdict"], "valid")
         text = (DEMOS / "battery.lus").read_text().replace("assert charge > 0;", "")
         found = self.json("check", self.write("free.lus", text), status=1)["properties"][0]
         self.assertEqual(found["trace"]["length"], 9)
+        finding = self.coverage(DEMOS / "battery.lus")["findings"][0]
+        self.assertEqual((finding["kind"], finding["steps"]), ("dead-end", 4))
 
     def test_watchdog_fails_after_33_steps(self):
         found = self.explain("watchdog", status=1)["bites_in_time"]
@@ -53,9 +62,12 @@ class DemoTest(ProgramTest):
     def test_car_park_needs_both_counters(self):
         found = self.explain("car-park")["never_overfull"]
         self.assert_classes(found, "barrier_up change cars spaces never_overfull")
+        self.assertRegex(self.script(DEMOS / "car-park.lus", "proof"), r"L1 .*(spaces|cars)")
 
-    def test_wipers_rest(self):
-        self.assert_classes(self.explain("wipers")["rests"], "rate rests")
+    def test_wipers_has_one_dead_branch(self):
+        goals = self.json("tests", DEMOS / "wipers.lus", "--out", "suite")["goals"]
+        missed = {(goal["status"], goal["text"]) for goal in goals if goal["status"] != "covered"}
+        self.assertEqual(missed, {("unreachable", "rain > 8")})
 
     def test_pump_requirements_rest_on_different_parts(self):
         found = self.explain("pump")

@@ -99,7 +99,7 @@ class TutorialTest(ScreenTest):
     def test_it_plays_without_a_screen(self):
         lessons = (DEMOS / "tutorial.tour").read_text().count("\nlesson ")
         played = self.gloss("tutorial", "--play").stdout
-        self.assertEqual(len(re.findall(r"^== ", played, re.MULTILINE)), lessons)
+        self.assertEqual(len(re.findall(r"^Lesson: ", played, re.MULTILINE)), lessons)
 
     def obey(self, terminal, task):
         verb, _, what = task.partition(" ")

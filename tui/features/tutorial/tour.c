@@ -88,9 +88,12 @@ void tour_free(tour_t *tour) {
 }
 
 char *tour_script(const tour_t *tour) {
-    static const char *const commands[] = {
-        [CUE_LESSON] = "echo == ", [CUE_MODEL] = "open ", [CUE_SAY] = "echo ",
-        [CUE_EXPECT] = "",         [CUE_PAUSE] = "",      [CUE_RUN] = ""};
+    static const char *const commands[] = {[CUE_LESSON] = "echo Lesson: ",
+                                           [CUE_MODEL] = "open ",
+                                           [CUE_SAY] = "echo ",
+                                           [CUE_EXPECT] = "",
+                                           [CUE_PAUSE] = "",
+                                           [CUE_RUN] = ""};
     char *script;
     size_t size;
     FILE *stream = open_memstream(&script, &size);

@@ -223,7 +223,7 @@ static void build_banner(view_t *view) {
     }
     if (next_is(player, CUE_EXPECT))
         add_hint(line, "tour-next", "does it for you");
-    add_hint(line, "tour-again", "restarts the lesson");
+    add_hint(line, "tour-again", "starts again");
 }
 
 static const view_class_t banner_view = {"tour", PANE_BANNER, .wraps = true, .build = build_banner};
