@@ -7,6 +7,8 @@
 
 enum { SOURCE_WIDTH = 72 };
 
+extern const feature_t frame_feature;
+
 static void print_escaped(const char *text, size_t length) {
     for (size_t i = 0; i < length; i++) {
         if (text[i] == '\\')
@@ -72,13 +74,25 @@ static void print_common_options(void) {
     print_options(NULL);
 }
 
+// What is met first comes first: the frame's own, and then the other features by name.
+static void print_features(void (*print)(const feature_t *feature)) {
+    print(&frame_feature);
+    EACH_FEATURE (feature)
+        if (feature != &frame_feature)
+            print(feature);
+}
+
+static void print_subcommands_of(const feature_t *feature) {
+    for (const subcommand_t *entry = feature->subcommands; entry && entry->name; entry++) {
+        printf(".It Nm Cm %s", entry->name);
+        end_item(entry->operands, entry->help);
+        print_options(entry);
+    }
+}
+
 static void print_subcommands(void) {
     puts(".Bl -tag -width Ds");
-    EACH_ENTRY (subcommand_t, subcommand, subcommands) {
-        printf(".It Nm Cm %s", subcommand->name);
-        end_item(subcommand->operands, subcommand->help);
-        print_options(subcommand);
-    }
+    print_features(print_subcommands_of);
     puts(".El");
 }
 
@@ -97,15 +111,17 @@ static void print_command(const command_t *command) {
     }
 }
 
+static void print_commands_of(const feature_t *feature) {
+    if (!feature->commands)
+        return;
+    printf(".Ss %s\n.Bl -tag -width Ds\n", feature->title ? feature->title : "Others");
+    for (const command_t *command = feature->commands; command->name; command++)
+        print_command(command);
+    puts(".El");
+}
+
 static void print_commands(void) {
-    EACH_FEATURE (feature) {
-        if (!feature->commands)
-            continue;
-        printf(".Ss %s\n.Bl -tag -width Ds\n", feature->title ? feature->title : "Others");
-        for (const command_t *command = feature->commands; command->name; command++)
-            print_command(command);
-        puts(".El");
-    }
+    print_features(print_commands_of);
 }
 
 int main(void) {
