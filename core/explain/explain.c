@@ -10,7 +10,7 @@
 #include "core/system/thread.h"
 
 // Most explanations end before a second Z3 context could be made.
-static const double SOLO_SECONDS = 0.012, FIRST_TRIAL_SECONDS = 0.05;
+static const double SOLO_SECONDS = 0.012, FIRST_TRIAL_SECONDS = 0.1, LEAST_TRIAL_SECONDS = 0.03;
 
 typedef enum { STAGE_MUST, STAGE_CORES, STAGE_OVER } stage_t;
 
@@ -140,10 +140,13 @@ static bool is_open(finding_t finding) {
 }
 
 // Examines the elements outside `cut`, and suspects the cut if that stays open.
-static finding_t examine_cut(search_t *search, probe_t *probe, const bitset_t *cut,
-                             double seconds) {
+static finding_t examine_cut(search_t *search, probe_t *probe, const bitset_t *cut) {
+    pthread_mutex_lock(&search->lock);
+    // One hard subset's lemma or trace often settles many others, so the first get the most time.
+    double seconds = search->seconds / (1 + KNOB("HM", 10) * .1 * (double)search->suspects.count);
+    pthread_mutex_unlock(&search->lock);
     bitset_t *set = bitset_minus(cone_of(search), cut);
-    finding_t finding = probe_examine(probe, set, EXPECT_BROKEN, seconds);
+    finding_t finding = probe_examine(probe, set, EXPECT_BROKEN, seconds < LEAST_TRIAL_SECONDS ? 0 : seconds);
     free(set);
     if (is_open(finding)) {
         pthread_mutex_lock(&search->lock);
@@ -155,34 +158,42 @@ static finding_t examine_cut(search_t *search, probe_t *probe, const bitset_t *c
     return finding;
 }
 
-// Looks inside `cut` for a minimal cut set, by asking about the largest subsets that hold no known
-// adequate set. These are close to the whole model, where old lemmas hold and proofs are easy.
-// FINDING_ADEQUATE means that `cut` has turned out to break nothing.
-static finding_t tighten(search_t *search, probe_t *probe, const bitset_t *cut, double seconds) {
-    ledger_t *ledger = search->inquiry.ledger;
-    bitset_t *least = bitset_clone(cut);
-    finding_t finding = FINDING_ADEQUATE;
-    while (finding == FINDING_ADEQUATE && (bitset_assign(least, cut), ledger_narrow(ledger, least)))
-        finding = ledger_knows_cut(ledger, least) ? FINDING_BROKEN
-                                                  : examine_cut(search, probe, least, seconds);
-    if (finding == FINDING_BROKEN)
-        ledger_certify_cut(ledger, least);
-    free(least);
-    return finding;
+// Moves about half of the rest of `whole` into `part`; false if there was none.
+static bool widen(bitset_t *part, const bitset_t *whole) {
+    size_t missing = 0;
+    BITSET_EACH (element, whole)
+        if (!bitset_has(part, element) && missing++ % 2 == 0)
+            bitset_add(part, element);
+    return missing > 0;
 }
 
-static void examine_hitting_set(search_t *search, probe_t *probe, const bitset_t *set,
-                                double seconds) {
-    probe_fix_must(probe);
-    bitset_t *found = bitset_clone(set);
-    finding_t finding = probe_examine(probe, found, EXPECT_ADEQUATE, KNOB("TD", 1) ? 0 : seconds);
-    if (is_open(finding)) {
-        bitset_assign(found, cone_of(search));
-        bitset_subtract(found, set);
+// Looks inside `cut` for a minimal cut set, by asking about the largest subsets that hold no known
+// adequate set. These are close to the whole model, where old lemmas hold and proofs are easy.
+// There can be very many of them, so after a few it cuts ever more, unless `cut` is known to break.
+static void tighten(search_t *search, probe_t *probe, const bitset_t *cut, bool breaks) {
+    ledger_t *ledger = search->inquiry.ledger;
+    bitset_t *part = bitset_clone(cut);
+    finding_t finding = FINDING_ADEQUATE;
+    for (int tries = 0; finding == FINDING_ADEQUATE; tries++) {
+        if (tries < KNOB("TT", 8))
+            bitset_assign(part, cut);
+        if (tries < KNOB("TT", 8) ? !ledger_narrow(ledger, part) : breaks || !widen(part, cut))
+            break;
+        finding = ledger_knows_cut(ledger, part) ? FINDING_BROKEN : examine_cut(search, probe, part);
     }
+    if (finding == FINDING_BROKEN)
+        ledger_certify_cut(ledger, part);
+    free(part);
+}
+
+static void examine_hitting_set(search_t *search, probe_t *probe, const bitset_t *set) {
+    probe_fix_must(probe);
+    bitset_t *found = bitset_clone(set), *cut = bitset_minus(cone_of(search), set);
+    finding_t finding = probe_examine(probe, found, EXPECT_ADEQUATE, 0);
     if (finding != FINDING_ADEQUATE)
-        tighten(search, probe, found, seconds);
+        tighten(search, probe, finding == FINDING_BROKEN ? found : cut, finding == FINDING_BROKEN);
     free(found);
+    free(cut);
 }
 
 static void *work_apart(void *argument);
@@ -202,14 +213,13 @@ static void work(search_t *search, probe_t *probe) {
         if (!search->spread && clock_seconds() > search->started + SOLO_SECONDS)
             spread(search);
         stage_t stage = search->stage;
-        double seconds = search->seconds;
         search->working++;
         pthread_cond_broadcast(&search->idle);
         pthread_mutex_unlock(&search->lock);
         if (stage == STAGE_MUST)
-            examine_cut(search, probe, set, seconds);
+            examine_cut(search, probe, set);
         else
-            examine_hitting_set(search, probe, set, seconds);
+            examine_hitting_set(search, probe, set);
         pthread_mutex_lock(&search->lock);
         search->working--;
         if (stage == STAGE_CORES)

@@ -237,7 +237,7 @@ static finding_t examine_quickly(probe_t *probe, const bitset_t *cut, bitset_t *
         prove_from_old_lemmas(probe, set))
         return FINDING_ADEQUATE;
     return forage(probe, cut, set, KNOB("F1", 50) * 1e-7 * probe->inquiry->slice.terms.count) ||
-                   break_between(probe, set, usual, usual + KNOB("DM", 1))
+                   break_between(probe, set, usual, usual + KNOB("DM", 2))
                ? FINDING_BROKEN
                : FINDING_PENDING;
 }

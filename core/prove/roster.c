@@ -10,9 +10,9 @@ void roster_add(roster_t *roster, const engine_t *engine, double head_start) {
     vec_push(&roster->turns, (turn_t){.engine = engine,
                                       .spent = head_start,
                                       .weight = engine == &pdr_engine         ? 1
-                                                : engine == &bmc_engine       ? KNOB("WB", 20) * .1
-                                                : engine == &induction_engine ? KNOB("WK", 30) * .1
-                                                                              : KNOB("WI", 10) * .1,
+                                                : engine == &bmc_engine       ? KNOB("WB", 30) * .1
+                                                : engine == &induction_engine ? KNOB("WK", 50) * .1
+                                                                              : KNOB("WI", 20) * .1,
                                       .allowance = allowance});
 }
 
