@@ -17,6 +17,7 @@ typedef enum { STAGE_MUST, STAGE_CORES, STAGE_OVER } stage_t;
 typedef struct {
     inquiry_t inquiry;
     const proof_t *proof;
+    const bitset_t *elements;
     explain_mode_t mode;
     double started;
 
@@ -146,7 +147,8 @@ static finding_t examine_cut(search_t *search, probe_t *probe, const bitset_t *c
     double seconds = search->seconds / (1 + KNOB("HM", 10) * .1 * (double)search->suspects.count);
     pthread_mutex_unlock(&search->lock);
     bitset_t *set = bitset_minus(cone_of(search), cut);
-    finding_t finding = probe_examine(probe, set, EXPECT_BROKEN, seconds < LEAST_TRIAL_SECONDS ? 0 : seconds);
+    finding_t finding =
+        probe_examine(probe, set, EXPECT_BROKEN, seconds < LEAST_TRIAL_SECONDS ? 0 : seconds);
     free(set);
     if (is_open(finding)) {
         pthread_mutex_lock(&search->lock);
@@ -179,7 +181,8 @@ static void tighten(search_t *search, probe_t *probe, const bitset_t *cut, bool 
             bitset_assign(part, cut);
         if (tries < KNOB("TT", 8) ? !ledger_narrow(ledger, part) : breaks || !widen(part, cut))
             break;
-        finding = ledger_knows_cut(ledger, part) ? FINDING_BROKEN : examine_cut(search, probe, part);
+        finding =
+            ledger_knows_cut(ledger, part) ? FINDING_BROKEN : examine_cut(search, probe, part);
     }
     if (finding == FINDING_BROKEN)
         ledger_certify_cut(ledger, part);
@@ -231,11 +234,11 @@ static void work(search_t *search, probe_t *probe) {
 
 static void *work_apart(void *argument) {
     search_t *search = argument;
-    smt_t *smt = smt_new();
+    smt_t *smt = smt_borrow();
     probe_t *probe = probe_new(&search->inquiry, smt, search->proof);
     work(search, probe);
     probe_free(probe);
-    smt_free(smt);
+    smt_give_back(smt);
     return NULL;
 }
 
@@ -263,15 +266,15 @@ static void find_one_core(search_t *search, probe_t *probe) {
     free(trial);
 }
 
-// An unsatisfiable core often shrinks when it is asked for again.
 static bool read_quick_core(search_t *search, probe_t *probe) {
     bitset_t *core = bitset_clone(cone_of(search));
-    bool read = probe_read_core(probe, core);
-    for (size_t before = SIZE_MAX;
-         read && search->mode == EXPLAIN_QUICK && bitset_count(core) < before;) {
-        before = bitset_count(core);
-        probe_read_core(probe, core);
-    }
+    const bitset_t *unused = search->proof->unused;
+
+    const bitset_t *checked = search->inquiry.prover->elements;
+    bool known = unused && checked && bitset_equal(checked, search->elements);
+    if (known)
+        bitset_subtract(core, unused);
+    bool read = known || probe_read_core(probe, core);
     if (read)
         ledger_set_quick(search->inquiry.ledger, core);
     free(core);
@@ -305,6 +308,7 @@ explanation_t explain(const prover_t *prover, term_t goal, const proof_t *proof,
     search_t search = {
         .inquiry = {&own, goal, slice_of(own.system, NULL, &goal, 1), NULL, store_new()},
         .proof = proof,
+        .elements = elements,
         .mode = mode,
         .started = clock_seconds(),
         .lock = PTHREAD_MUTEX_INITIALIZER,

@@ -14,6 +14,8 @@ enum {
     MOST_TRIALS = 24,
 };
 
+static const double TURN_SECONDS = 0.01;
+
 // The engines at work on one subset.
 typedef struct {
     bitset_t *cut;
@@ -51,6 +53,13 @@ static void make_inductor(probe_t *probe) {
     free(switched);
 }
 
+static void share_lemmas(probe_t *probe) {
+    for (size_t i = 0; i < probe->proof.lemmas.count; i++) {
+        store_add_hint(probe->inquiry->lemmas, probe->proof.lemmas.items[i]);
+        store_add_hint(probe->inquiry->prover->store, probe->proof.lemmas.items[i]);
+    }
+}
+
 probe_t *probe_new(inquiry_t *inquiry, smt_t *smt, const proof_t *proof) {
     probe_t *probe = xcalloc(1, sizeof *probe);
     *probe = (probe_t){.inquiry = inquiry,
@@ -62,6 +71,9 @@ probe_t *probe_new(inquiry_t *inquiry, smt_t *smt, const proof_t *proof) {
     probe->fixed = bitset_new(cone_of(probe)->size);
     probe->proof = proof_clone(proof);
     probe->greatest_k = proof->k;
+    // Until it is checked here, a joint proof holds lemmas that this goal has no use for.
+    if (proof->unused)
+        share_lemmas(probe);
     make_inductor(probe);
     return probe;
 }
@@ -119,10 +131,7 @@ static bool adopt_proof(probe_t *probe, const proof_t *offered, bitset_t *set) {
         proof_free(&probe->proof);
         probe->proof = proof_clone(&proof);
         probe->greatest_k = proof.k > probe->greatest_k ? proof.k : probe->greatest_k;
-        for (size_t i = 0; i < proof.lemmas.count; i++) {
-            store_add_hint(probe->inquiry->lemmas, proof.lemmas.items[i]);
-            store_add_hint(probe->inquiry->prover->store, proof.lemmas.items[i]);
-        }
+        share_lemmas(probe);
     }
     proof_free(&proof);
     free(used);
@@ -236,7 +245,7 @@ static finding_t examine_quickly(probe_t *probe, const bitset_t *cut, bitset_t *
     if ((expectation == EXPECT_BROKEN && adopt_proof(probe, &probe->proof, set)) ||
         prove_from_old_lemmas(probe, set))
         return FINDING_ADEQUATE;
-    return forage(probe, cut, set, KNOB("F1", 50) * 1e-7 * probe->inquiry->slice.terms.count) ||
+    return forage(probe, cut, set, KNOB("F1", 20) * 1e-7 * probe->inquiry->slice.terms.count) ||
                    break_between(probe, set, usual, usual + KNOB("DM", 2))
                ? FINDING_BROKEN
                : FINDING_PENDING;
@@ -286,25 +295,24 @@ static trial_t *resume_trial(probe_t *probe, const bitset_t *cut) {
     return NULL;
 }
 
+// The engines and the forager take turns.
 static finding_t run_trial(probe_t *probe, trial_t *trial, bitset_t *set, double seconds) {
-    progress_t progress = roster_run(&trial->roster, clock_seconds() + seconds);
-    result_t *result = &trial->result;
-    if (KNOB("PR", 0))
-        printf("  trial %d %s len=%zu k=%u clr=%u\n", result->verdict, result->engine,
-               result->trace ? result->trace->length : 0, result->proof.k, result->cleared);
-    finding_t finding = stop_due(probe->stop) ? FINDING_PENDING : FINDING_HOPELESS;
-    if (result->verdict == VERDICT_VALID && adopt_proof(probe, &result->proof, set))
-        finding = FINDING_ADEQUATE;
-    if (result->verdict == VERDICT_FALSIFIED &&
-        adopt_solved(probe, trace_clone(result->trace), set))
-        finding = FINDING_BROKEN;
-    if (result->verdict == VERDICT_UNKNOWN && progress == ENGINE_WORKING)
-        finding = FINDING_PENDING;
-    if (finding == FINDING_PENDING && probe->trials.count < MOST_TRIALS)
-        vec_push(&probe->trials, trial);
-    else
-        trial_free(trial);
-    return finding;
+    const result_t *result = &trial->result;
+    double until = clock_seconds() + seconds;
+    while (!stop_due(probe->stop) && clock_seconds() < until) {
+        double started = clock_seconds();
+        progress_t progress = roster_run(&trial->roster, started + TURN_SECONDS);
+        if (result->verdict == VERDICT_VALID && adopt_proof(probe, &result->proof, set))
+            return FINDING_ADEQUATE;
+        if (result->verdict == VERDICT_FALSIFIED &&
+            adopt_solved(probe, trace_clone(result->trace), set))
+            return FINDING_BROKEN;
+        if (result->verdict != VERDICT_UNKNOWN || progress != ENGINE_WORKING)
+            return stop_due(probe->stop) ? FINDING_PENDING : FINDING_HOPELESS;
+        if (forage(probe, trial->cut, set, (clock_seconds() - started) * KNOB("F2", 30) * .01))
+            return FINDING_BROKEN;
+    }
+    return FINDING_PENDING;
 }
 
 finding_t probe_examine(probe_t *probe, bitset_t *set, expectation_t expectation, double seconds) {
@@ -318,12 +326,14 @@ finding_t probe_examine(probe_t *probe, bitset_t *set, expectation_t expectation
                             : examine_quickly(probe, cut, set, expectation);
     if (finding == FINDING_PENDING)
         map_put(&probe->looked, key, probe->lemmas.count + 1);
-    if (finding == FINDING_PENDING && forage(probe, cut, set, seconds * KNOB("F2", 30) * .01))
-        finding = FINDING_BROKEN;
     if (finding == FINDING_PENDING && seconds > 0 && !stop_due(probe->stop)) {
         trial_t *trial = resume_trial(probe, cut);
-        finding = run_trial(probe, trial ? trial : trial_new(probe, set, bitset_clone(cut)), set,
-                            seconds);
+        trial = trial ? trial : trial_new(probe, set, bitset_clone(cut));
+        finding = run_trial(probe, trial, set, seconds);
+        if (finding == FINDING_PENDING && probe->trials.count < MOST_TRIALS)
+            vec_push(&probe->trials, trial);
+        else
+            trial_free(trial);
     }
     if (finding == FINDING_ADEQUATE)
         ledger_add_adequate(probe->inquiry->ledger, set);

@@ -5,11 +5,14 @@
 proof_t proof_clone(const proof_t *proof) {
     proof_t clone = {.k = proof->k};
     vec_copy(&clone.lemmas, &proof->lemmas);
+    clone.unused = proof->unused ? bitset_clone(proof->unused) : NULL;
     return clone;
 }
 
 void proof_free(proof_t *proof) {
     vec_free(&proof->lemmas);
+    free(proof->unused);
+    proof->unused = NULL;
 }
 
 answer_t proof_check(smt_t *smt, const system_t *system, const bitset_t *cut, term_t goal,

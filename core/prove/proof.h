@@ -11,6 +11,7 @@
 typedef struct {
     unsigned k;
     lemma_list_t lemmas;
+    bitset_t *unused; // elements that it is known to stand without, or null
 } proof_t;
 
 proof_t proof_clone(const proof_t *proof);

@@ -35,10 +35,10 @@ static void work(crew_t *crew) {
 
 static void *work_apart(void *argument) {
     crew_t *crew = argument;
-    crew->roster.smt = smt_new();
+    crew->roster.smt = smt_borrow();
     work(crew);
     roster_free(&crew->roster);
-    smt_free(crew->roster.smt);
+    smt_give_back(crew->roster.smt);
     return NULL;
 }
 

@@ -28,7 +28,9 @@ typedef struct {
     const stop_t *stop;
     unsigned jobs;                  // threads; 0 for as many as the machine has cores
     const engine_t *const *engines; // ends with null; null for the default portfolio
-    const advisor_t *advisor;       // for PDR, or null
+    // If not null, the recheck of a proof also reads off which of these elements it uses.
+    const bitset_t *elements;
+    const advisor_t *advisor; // for PDR, or null
 } prover_t;
 
 // Called from any of the prover's threads, one call at a time, whenever a goal is settled or

@@ -6,6 +6,8 @@ task_t *task_new(const prover_t *prover, const bitset_t *cut, const term_t *goal
                  const prove_observer_t *observer, result_t *results) {
     task_t *task = xcalloc(1, sizeof *task);
     task->written = prover->system;
+    if (prover->elements && prover->elements->size == prover->system->elements.count)
+        task->elements = prover->elements;
     task->reduced = cut ? NULL : system_reduce(prover->system, NULL);
     task->system = task->reduced ? task->reduced : task->written;
     task->cut = cut;
@@ -148,6 +150,27 @@ static proof_t share_of(const proof_t *joint, const lemma_list_t *claims, term_t
     return proof;
 }
 
+// A joint proof's elements would say little about each of its goals.
+static bool recheck(task_t *task, smt_t *smt, term_t claim, bool alone, proof_t *proof) {
+    if (!alone || !task->elements)
+        return proof_check(smt, task->system, task->cut, claim, proof, NULL, &task->stop) ==
+               ANSWER_UNSAT;
+    system_t *reduced = task->reduced ? system_reduce(task->written, task->elements) : NULL;
+    const system_t *system = reduced ? reduced : task->written;
+    slice_t slice = slice_of(system, task->cut, &claim, 1);
+    bitset_t *used = bitset_clone(task->elements);
+    bitset_intersect(used, slice.elements);
+    bool stands =
+        proof_check(smt, system, task->cut, claim, proof, used, &task->stop) == ANSWER_UNSAT;
+    // Lemmas about other goals may rest on elements that had no switch.
+    if (stands && slice_covers(&slice, lemmas_together(system->terms, &proof->lemmas)))
+        proof->unused = bitset_minus(task->elements, used);
+    free(used);
+    slice_free(&slice);
+    system_free(reduced);
+    return stands;
+}
+
 bool task_validate(task_t *task, smt_t *smt, const index_list_t *goals, const lemma_list_t *lemmas,
                    unsigned k, const char *engine) {
     lemma_list_t claims = {0};
@@ -161,8 +184,7 @@ bool task_validate(task_t *task, smt_t *smt, const index_list_t *goals, const le
             !lemmas_have(&claims, lemmas->items[i].term))
             vec_push(&proof.lemmas, lemmas->items[i]);
     proof.k = k > facts_k ? k : facts_k;
-    bool valid = task->tentative || proof_check(smt, task->system, task->cut, claim, &proof, NULL,
-                                                &task->stop) == ANSWER_UNSAT;
+    bool valid = task->tentative || recheck(task, smt, claim, goals->count == 1, &proof);
     if (valid) {
         proof_t whole = share_of(&proof, &claims, NULL);
         store_add_facts(task->store, whole.lemmas.items, whole.lemmas.count, proof.k);

@@ -24,6 +24,7 @@ typedef struct {
 
     // For the functions below.
     const system_t *written;
+    const bitset_t *elements;
     system_t *reduced; // or null
     pthread_mutex_t lock;
     result_t *results;

@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "core/system/thread.h"
 
@@ -118,6 +119,26 @@ void smt_free(smt_t *smt) {
     pthread_cond_destroy(&smt->wake);
     pthread_mutex_destroy(&smt->lock);
     free(smt);
+}
+
+static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
+static VEC(smt_t *) spares;
+static pid_t spares_owner; // after a fork their watchers are gone
+
+smt_t *smt_borrow(void) {
+    pthread_mutex_lock(&spares_lock);
+    smt_t *smt = spares.count && spares_owner == getpid() ? vec_pop(&spares) : NULL;
+    pthread_mutex_unlock(&spares_lock);
+    return smt ? smt : smt_new();
+}
+
+void smt_give_back(smt_t *smt) {
+    pthread_mutex_lock(&spares_lock);
+    if (spares_owner != getpid())
+        spares.count = 0;
+    spares_owner = getpid();
+    vec_push(&spares, smt);
+    pthread_mutex_unlock(&spares_lock);
 }
 
 void smt_limit_memory(size_t megabytes) {

@@ -16,6 +16,9 @@ typedef struct smt smt_t;
 
 smt_t *smt_new(void);
 void smt_free(smt_t *smt);
+// For a short-lived thread: a context that outlives it, and serves the next such thread.
+smt_t *smt_borrow(void);
+void smt_give_back(smt_t *smt);
 // Caps Z3's memory in the whole process; past it, checks answer unknown.
 void smt_limit_memory(size_t megabytes);
 // The caller frees it.
