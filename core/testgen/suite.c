@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/prove/engine.h"
+#include "core/simulate/tidy.h"
 #include "core/testgen/observe.h"
 #include "core/testgen/reduce.h"
 #include "core/testgen/wander.h"
@@ -148,15 +149,24 @@ static void wander_about(generator_t *generator) {
     tell(generator);
 }
 
-// A test is plainer if it does not depend on values before the first step, so that is tried first.
+// A test is plainer the less it depends on values before the first step. All of them are kept only
+// for a goal about an operand that was folded away, as in `pre x = pre x`.
 static void offer_counterexample(generator_t *generator, const test_goal_t *goal,
                                  const trace_t *trace) {
     const system_t *base = generator->plan->base;
     bool for_faults = goal->criterion == CRITERION_MUST;
     if (goal->status == GOAL_UNKNOWN)
         offer(generator, run_inputs(base, NULL, trace), for_faults);
+    if (goal->status != GOAL_UNKNOWN)
+        return;
+    run_t *exact = run_exactly(base, trace);
+    trace_t *start = run_tidy_start(exact, TIDY_UNREAD);
+    offer(generator, run_inputs(base, start, trace), for_faults);
+    trace_free(start);
     if (goal->status == GOAL_UNKNOWN)
-        offer(generator, run_exactly(base, trace), for_faults);
+        offer(generator, exact, for_faults);
+    else
+        run_free(exact);
 }
 
 // Finds the conflicts of the goals that this prover has refuted.
