@@ -52,6 +52,14 @@ class MenuTest(ScreenTest):
         self.assertIn("dry_floor", self.script(DEMOS / "boiler.lus", "demos tank", "print source"))
         self.script(DEMOS / "boiler.lus", "demos tan", status=2)
 
+    def test_the_contracts_demo_opens_as_its_comment_asks(self):
+        opened = self.script(DEMOS / "tank.lus", "demos contracts", "print source")
+        direct = self.gloss(
+            "script", "--compositional", DEMOS / "contracts.lus", "-", stdin="print source"
+        )
+        self.assertEqual(opened, direct.stdout)
+        self.assertNotEqual(opened, self.script(DEMOS / "contracts.lus", "print source"))
+
 
 class TourTest(ScreenTest):
     def test_a_tour_waits_for_the_learner(self):

@@ -13,6 +13,7 @@ static const char SUFFIX[] = ".lus";
 
 typedef struct {
     char *file, *summary;
+    load_options_t loading; // as its comments ask
 } demo_t;
 
 typedef VEC(demo_t) demo_list_t;
@@ -38,13 +39,14 @@ static int is_model(const struct dirent *entry) {
 }
 
 // A demo says what it teaches in a comment on its first line.
-static char *read_summary(const char *file) {
+static demo_t read_demo(const char *file) {
     char *path = demos_path(file), *text = file_read(path, NULL);
     const char *start = text && strncmp(text, "--", 2) == 0 ? text + strspn(text, "- ") : "";
-    char *summary = xformat("%.*s", (int)strcspn(start, "\r\n"), start);
+    demo_t demo = {xstrdup(file), xformat("%.*s", (int)strcspn(start, "\r\n"), start),
+                   .loading.compositional = strstr(start, "--compositional") != NULL};
     free(text);
     free(path);
-    return summary;
+    return demo;
 }
 
 // Fills an empty list. Returns null, or a message for the caller to free.
@@ -55,8 +57,7 @@ static char *find_demos(demo_list_t *demos) {
     if (count < 0)
         trouble = xformat("cannot read the demos in %s: %s", folder, strerror(errno));
     for (int i = 0; i < count; i++) {
-        const char *file = entries[i]->d_name;
-        vec_push(demos, (demo_t){xstrdup(file), read_summary(file)});
+        vec_push(demos, read_demo(entries[i]->d_name));
         free(entries[i]);
     }
     free(entries);
@@ -96,7 +97,8 @@ static void list_demos(const demo_list_t *demos, page_t *page) {
 
 static void open_demo(session_t *session, const demo_t *demo) {
     char *path = demos_path(demo->file);
-    session_open(session, (opening_t){.path = path, .title = demo->file});
+    session_open(session,
+                 (opening_t){.path = path, .title = demo->file, .loading = &demo->loading});
     free(path);
 }
 
