@@ -10,18 +10,44 @@ void finding_list_free(finding_list_t *findings) {
     vec_free(findings);
 }
 
+// With the other elements cut, little of a large model is left to search.
+static void minimise(const prover_t *prover, term_t goal, const proof_t *proof,
+                     conflict_t *conflict) {
+    bitset_t *others = bitset_new(conflict->elements->size);
+    bitset_fill(others);
+    bitset_subtract(others, conflict->elements);
+    system_t *reduced = system_clone(prover->system);
+    system_cut(reduced, others);
+    prover_t own = {reduced, prover->smt, store_new(), prover->stop, .jobs = 1};
+    explanation_t found = explain(&own, goal, proof, conflict->elements, EXPLAIN_MINIMAL, NULL);
+    conflict->minimal = found.cores.count > 0;
+    if (conflict->minimal || found.quick)
+        bitset_assign(conflict->elements, conflict->minimal ? found.cores.items[0] : found.quick);
+    explanation_free(&found);
+    store_free(own.store);
+    system_free(reduced);
+    free(others);
+}
+
 conflict_t conflict_of(const prover_t *prover, term_t goal, const proof_t *proof, double seconds) {
+    const system_t *system = prover->system;
     stop_t stop = STOP_AFTER(seconds, prover->stop);
     prover_t timed = *prover;
     timed.stop = &stop;
-    slice_t slice = slice_of(prover->system, NULL, &goal, 1);
-    explanation_t found = {0};
-    if (!stop_due(&stop))
-        found = explain(&timed, goal, proof, slice.elements, EXPLAIN_MINIMAL, NULL);
-    const bitset_t *core = found.cores.count ? found.cores.items[0] : found.quick;
-    conflict_t conflict = {bitset_clone(core ? core : slice.elements), found.cores.count > 0};
-    explanation_free(&found);
-    slice_free(&slice);
+    conflict_t conflict = {.elements = bitset_new(system->elements.count)};
+    bitset_fill(conflict.elements);
+    proof_t used = proof_clone(proof);
+    if (!stop_due(prover->stop) && proof_check(prover->smt, system, NULL, goal, &used,
+                                               conflict.elements, prover->stop) == ANSWER_UNSAT) {
+        conflict.minimal = bitset_count(conflict.elements) == 0;
+        if (!conflict.minimal)
+            minimise(&timed, goal, &used, &conflict);
+    } else {
+        slice_t slice = slice_of(system, NULL, &goal, 1);
+        bitset_assign(conflict.elements, slice.elements);
+        slice_free(&slice);
+    }
+    proof_free(&used);
     return conflict;
 }
 

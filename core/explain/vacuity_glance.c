@@ -150,7 +150,8 @@ static bool seen_cheaply(glance_t *glance, const prover_t *prover, term_t trigge
 // Tries the goal's own proof, which is often a proof of just this, and then the engines.
 static bool prove_never(const prover_t *prover, term_t never, term_t goal, const proof_t *hint,
                         double budget, proof_t *proof) {
-    *proof = proof_clone(hint);
+    *proof = (proof_t){.k = hint->k};
+    vec_copy(&proof->lemmas, &hint->lemmas);
     vec_push(&proof->lemmas, (lemma_t){goal, "property"});
     if (proof_check(prover->smt, prover->system, NULL, never, proof, NULL, prover->stop) ==
         ANSWER_UNSAT)

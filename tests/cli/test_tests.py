@@ -21,6 +21,8 @@ tel
 
 # Only the values before the first step can meet some of its goals.
 UNGUARDED = "node main(a: bool) returns (o: bool); var n: int; let n = 1; o = a and pre n = 7; tel"
+# No equation's value depends on what this reads before the first step.
+FOLDED = "node main(a: bool) returns (o: bool); let o = pre a = pre a; tel"
 
 
 def covered(report):
@@ -36,7 +38,7 @@ class Generation(ProgramTest):
         return sorted(path.name for path in (self.folder / "suite").glob("*.csv"))
 
     def test_a_rerun_covers_exactly_what_was_claimed(self):
-        for text in PUMP, UNGUARDED:
+        for text in PUMP, UNGUARDED, FOLDED:
             asked = [self.write("m.lus", text), "--criterion", "all"]
             made = self.json("tests", *asked, "--out", "suite")
             self.assertEqual([test["name"] for test in made["tests"]], self.suite())

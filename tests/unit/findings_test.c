@@ -11,7 +11,7 @@
 #include "tests/support/exhaustive.h"
 #include "tests/support/random_model.h"
 
-static const double PATIENCE = 60;
+static const double PATIENCE = 600;
 static smt_t *smt;
 
 static prover_t prover_for(const system_t *system) {

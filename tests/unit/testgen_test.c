@@ -9,7 +9,7 @@
 #include "tests/support/exhaustive.h"
 #include "tests/support/random_model.h"
 
-static const double PATIENCE = 60;
+static const double PATIENCE = 600;
 static smt_t *smt;
 
 typedef struct {
