@@ -3,11 +3,7 @@
 #include "core/prove/preimage.h"
 #include "core/smt/least.h"
 
-enum {
-    QUERIES_PER_SOLVER = 400,
-    // How much of the goal's logic is repeated at the step before.
-    MEMORYLESS_LIMIT = 40,
-};
+enum { QUERIES_PER_SOLVER = 400 };
 
 bool literal_is_bound(term_t literal) {
     return (literal->op == TERM_LE || literal->op == TERM_LT) && literal->args[1]->op == TERM_CONST;
@@ -61,36 +57,13 @@ static void assert_lemma(frames_t *frames, const blocked_t *lemma) {
                                                                 clause_of(frames, &lemma->cube))));
 }
 
-// A lemma on the goal itself means something only with the equations between it and the state.
-static void assert_goal_logic(frames_t *frames) {
-    const system_t *system = frames->task->system;
-    map_t seen = {0};
-    term_list_t parts = {0};
-    term_subterms(frames->goal, &seen, &parts);
-    for (size_t i = 0, repeated = 0; i < parts.count && repeated < MEMORYLESS_LIMIT; i++) {
-        term_t part = parts.items[i];
-        const variable_t *variable =
-            part->op == TERM_VAR ? &system->variables.items[part->payload] : NULL;
-        if (!variable || !variable->definition || (variable->definition->has & TERM_HAS_MEMORY) ||
-            bitset_has(frames->task->cut, variable->element))
-            continue;
-        solver_assert(
-            frames->solver,
-            term_held_before(terms_of(frames), term_eq(system->terms, part, variable->definition)));
-        term_subterms(variable->definition, &seen, &parts);
-        repeated++;
-    }
-    map_free(&seen);
-    vec_free(&parts);
-}
-
 static void make_solver(frames_t *frames) {
     solver_free(frames->solver);
     frames->solver = solver_new(frames->smt, frames->task->system,
                                 (solver_setup_t){START_ANYWHERE, frames->task->cut, NULL});
     frames->level_flags.count = frames->facts.count = frames->queries = 0;
     solver_assert(frames->solver, solver_reach(frames->solver, 0));
-    assert_goal_logic(frames);
+
     for (size_t i = 0; i < frames->lemmas.count; i++)
         assert_lemma(frames, &frames->lemmas.items[i]);
 }

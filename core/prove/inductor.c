@@ -50,8 +50,17 @@ static void assert_facts(inductor_t *inductor, unsigned last) {
     inductor->facts_told = inductor->facts.count;
 }
 
-answer_t inductor_refute(inductor_t *inductor, start_t start, const lemma_list_t *hypotheses,
-                         term_t claim, unsigned last, const stop_t *stop) {
+// A hypothesis as it is assumed at one of the `span` steps before the last.
+static term_t assumed(const inductor_t *inductor, term_t hypothesis, unsigned step, unsigned span,
+                      unsigned last) {
+    terms_t *terms = inductor->system->terms;
+    return span > last ? term_held_before(terms, hypothesis)
+                       : term_at(terms, hypothesis, (int)step);
+}
+
+// `span` is `last`, or else 1 with `last` 0: the hypotheses then speak of the state alone.
+static answer_t refute(inductor_t *inductor, start_t start, const lemma_list_t *hypotheses,
+                       term_t claim, unsigned span, unsigned last, const stop_t *stop) {
     terms_t *terms = inductor->system->terms;
     solver_t *solver = solver_of(inductor, start);
     if (start == START_ANYWHERE)
@@ -60,11 +69,16 @@ answer_t inductor_refute(inductor_t *inductor, start_t start, const lemma_list_t
     vec_push(&assumptions, solver_reach(solver, last));
     vec_push(&assumptions, term_at(terms, term_not(terms, claim), (int)last));
     for (size_t i = 0; hypotheses && i < hypotheses->count; i++)
-        for (unsigned step = 0; step < last; step++)
-            vec_push(&assumptions, term_at(terms, hypotheses->items[i].term, (int)step));
+        for (unsigned step = 0; step < span; step++)
+            vec_push(&assumptions, assumed(inductor, hypotheses->items[i].term, step, span, last));
     answer_t answer = solver_check_both(solver, &assumptions, &inductor->given, stop);
     vec_free(&assumptions);
     return answer;
+}
+
+answer_t inductor_refute(inductor_t *inductor, start_t start, const lemma_list_t *hypotheses,
+                         term_t claim, unsigned last, const stop_t *stop) {
+    return refute(inductor, start, hypotheses, claim, last, last, stop);
 }
 
 void inductor_note_switches(const inductor_t *inductor, solver_t *solver, bitset_t *used) {
@@ -74,14 +88,14 @@ void inductor_note_switches(const inductor_t *inductor, solver_t *solver, bitset
 }
 
 // Moves the lemmas that the last step query needed from `offered` to `claims`.
-static void claim_needed(inductor_t *inductor, unsigned k, lemma_list_t *offered,
+static void claim_needed(inductor_t *inductor, unsigned k, unsigned last, lemma_list_t *offered,
                          lemma_list_t *claims) {
     size_t kept = 0;
     for (size_t i = 0; i < offered->count; i++) {
         bool needed = false;
         for (unsigned step = 0; step < k && !needed; step++)
-            needed = solver_needed(inductor->step, term_at(inductor->system->terms,
-                                                           offered->items[i].term, (int)step));
+            needed = solver_needed(inductor->step,
+                                   assumed(inductor, offered->items[i].term, step, k, last));
         if (needed)
             vec_push(claims, offered->items[i]);
         else
@@ -92,8 +106,8 @@ static void claim_needed(inductor_t *inductor, unsigned k, lemma_list_t *offered
 
 // Proves the step for the goal, then for the lemmas that this used, and so on until no new one is
 // used. `claims` starts with the goal and ends with all that was proved.
-static answer_t check_step(inductor_t *inductor, const proof_t *proof, lemma_list_t *claims,
-                           bitset_t *used, const stop_t *stop) {
+static answer_t check_step(inductor_t *inductor, const proof_t *proof, unsigned last,
+                           lemma_list_t *claims, bitset_t *used, const stop_t *stop) {
     lemma_list_t offered = {0}, hypotheses = {0};
     for (size_t i = 0; i < proof->lemmas.count; i++)
         if (proof->lemmas.items[i].term != claims->items[0].term)
@@ -107,11 +121,11 @@ static answer_t check_step(inductor_t *inductor, const proof_t *proof, lemma_lis
                      i < claims->count ? claims->items[i] : offered.items[i - claims->count]);
         lemma_list_t fresh = {claims->items + proved, claims->count - proved, 0};
         proved = claims->count;
-        answer = inductor_refute(inductor, START_ANYWHERE, &hypotheses,
-                                 lemmas_together(inductor->system->terms, &fresh), proof->k, stop);
+        answer = refute(inductor, START_ANYWHERE, &hypotheses,
+                        lemmas_together(inductor->system->terms, &fresh), proof->k, last, stop);
         if (answer == ANSWER_UNSAT) {
             inductor_note_switches(inductor, inductor->step, used);
-            claim_needed(inductor, proof->k, &offered, claims);
+            claim_needed(inductor, proof->k, last, &offered, claims);
         }
     }
     vec_free(&offered);
@@ -119,13 +133,13 @@ static answer_t check_step(inductor_t *inductor, const proof_t *proof, lemma_lis
     return answer;
 }
 
-answer_t inductor_check(inductor_t *inductor, term_t goal, proof_t *proof, bitset_t *used,
-                        const stop_t *stop) {
+static answer_t check(inductor_t *inductor, term_t goal, proof_t *proof, unsigned last,
+                      bitset_t *used, const stop_t *stop) {
     lemma_list_t claims = {0};
     vec_push(&claims, (lemma_t){goal, "property"});
-    answer_t answer = check_step(inductor, proof, &claims, used, stop);
+    answer_t answer = check_step(inductor, proof, last, &claims, used, stop);
     term_t all = lemmas_together(inductor->system->terms, &claims);
-    for (unsigned step = 0; step < proof->k && answer == ANSWER_UNSAT; step++) {
+    for (unsigned step = 0; step < last && answer == ANSWER_UNSAT; step++) {
         answer = inductor_refute(inductor, START_INITIAL, &claims, all, step, stop);
         if (answer == ANSWER_UNSAT)
             inductor_note_switches(inductor, inductor->base, used);
@@ -137,4 +151,14 @@ answer_t inductor_check(inductor_t *inductor, term_t goal, proof_t *proof, bitse
     }
     vec_free(&claims);
     return answer;
+}
+
+answer_t inductor_check(inductor_t *inductor, term_t goal, proof_t *proof, bitset_t *used,
+                        const stop_t *stop) {
+    return check(inductor, goal, proof, proof->k, used, stop);
+}
+
+answer_t inductor_check_briefly(inductor_t *inductor, term_t goal, proof_t *proof, bitset_t *used,
+                                const stop_t *stop) {
+    return proof->k == 1 ? check(inductor, goal, proof, 0, used, stop) : ANSWER_SAT;
 }

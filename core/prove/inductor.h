@@ -36,4 +36,10 @@ void inductor_note_switches(const inductor_t *inductor, solver_t *solver, bitset
 answer_t inductor_check(inductor_t *inductor, term_t goal, proof_t *proof, bitset_t *used,
                         const stop_t *stop);
 
+// The same on one step in place of three, assuming only that the lemmas held of the state before
+// it. That is enough for lemmas about the state, such as PDR's; ANSWER_SAT says nothing of the
+// proof.
+answer_t inductor_check_briefly(inductor_t *inductor, term_t goal, proof_t *proof, bitset_t *used,
+                                const stop_t *stop);
+
 #endif

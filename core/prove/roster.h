@@ -17,6 +17,7 @@ typedef struct {
     task_t *task;
     smt_t *smt;
     VEC(turn_t) turns;
+    double spent;
 } roster_t;
 
 // `head_start` is how many seconds the engines before it may each use until it begins.

@@ -19,7 +19,7 @@ static const variable_t *variable_of(const encoding_t *encoding, term_t term) {
     return &encoding->system->variables.items[term->payload];
 }
 
-static term_t own_of(const encoding_t *encoding, term_t variable) {
+term_t encoding_own(const encoding_t *encoding, term_t variable) {
     return term_make(encoding->system->terms, TERM_OWN, variable->sort, variable->payload, NULL, 0);
 }
 
@@ -36,13 +36,6 @@ static term_t switch_of(const encoding_t *encoding, term_t term) {
                                                    : NULL;
 }
 
-// Is the variable an unknown that an assertion ties to its definition?
-static bool is_tied(const encoding_t *encoding, term_t variable) {
-    term_t definition = kept_definition(encoding, variable);
-    return definition && (switch_of(encoding, variable) ||
-                          (variable->sort != SORT_BOOL && definition->op == TERM_ITE));
-}
-
 static term_t equation_stand_in(terms_t *terms, term_t left, term_t right) {
     if (left->op == TERM_ITE && right->op == TERM_OWN)
         return term_ite(terms, left->args[0], term_eq(terms, left->args[1], right),
@@ -55,13 +48,13 @@ term_t encoding_stand_in(encoding_t *encoding, term_t term, int step, bool plain
     if (term->op != TERM_VAR && !equation)
         return NULL;
     term_t definition = equation || step < 0 ? NULL : kept_definition(encoding, term);
-    if (definition && (plainly || !is_tied(encoding, term)))
+    if (definition && (plainly || !switch_of(encoding, term)))
         return definition;
     term_t stand_in = (term_t)(uintptr_t)map_get(&encoding->stand_ins, term->id);
     if (!stand_in) {
         stand_in = equation
                        ? equation_stand_in(encoding->system->terms, term->args[0], term->args[1])
-                       : own_of(encoding, term);
+                       : encoding_own(encoding, term);
         map_put(&encoding->stand_ins, term->id, (uintptr_t)stand_in);
     }
     return stand_in;

@@ -18,6 +18,9 @@ void encoding_free(encoding_t *encoding);
 // Null where the term goes to Z3 as it is. With `plainly`, a variable stands for its definition.
 term_t encoding_stand_in(encoding_t *encoding, term_t term, int step, bool plainly);
 
+// A variable's TERM_OWN. It also takes the place of a number whose definition is an undecided `if`.
+term_t encoding_own(const encoding_t *encoding, term_t variable);
+
 // What must be asserted of a TERM_OWN at its step.
 term_t encoding_of_own(encoding_t *encoding, term_t own, int step);
 

@@ -223,15 +223,27 @@ static image_t leaf_image(solver_t *solver, timed_t at, bool valuing) {
     return (image_t){.value = unrolling_constant_value(solver, &(unknown_t){at, known->formula})};
 }
 
+// A number's `if` is followed for as long as its conditions are constant, so that what is known
+// folds. Only then does the variable need an unknown.
+static term_t next_for_stand_in(solver_t *solver, visit_t *visit, const image_t *last) {
+    if (visit->next && !visit->choosing)
+        return NULL;
+    if (visit->next)
+        visit->stand_in = last->formula ? encoding_own(&solver->encoding, visit->at.term)
+                                        : visit->stand_in->args[last->value ? 1 : 2];
+    visit->choosing = visit->stand_in->op == TERM_ITE && visit->stand_in->sort != SORT_BOOL;
+    return visit->choosing ? visit->stand_in->args[0] : visit->stand_in;
+}
+
 // The operand to visit next, or one with a null term. `last` is the latest operand's image.
 // Branches that a constant rules out are skipped, and with them their whole cone.
-static timed_t next_operand(solver_t *solver, const visit_t *visit, const image_t *last) {
+static timed_t next_operand(solver_t *solver, visit_t *visit, const image_t *last) {
     term_t term = visit->at.term;
     int step = visit->at.step;
     uint32_t done = visit->next;
     const timed_t none = {0};
     if (visit->stand_in)
-        return done ? none : (timed_t){visit->stand_in, step};
+        return (timed_t){next_for_stand_in(solver, visit, last), step};
     switch (term->op) {
     case TERM_PRE:
         return done ? none
@@ -259,7 +271,8 @@ static image_t finish_visit(solver_t *solver, const visit_t *visit, const image_
                             bool valuing) {
     term_t term = visit->at.term;
     if (visit->stand_in)
-        return term->op == TERM_VAR ? name_formula(solver, term->sort, operands[0]) : operands[0];
+        return term->op == TERM_VAR ? name_formula(solver, term->sort, operands[visit->next - 1])
+                                    : operands[0];
     if (term->op > TERM_AT)
         return combine(solver, visit->at, operands, visit->next, valuing);
     return visit->next ? operands[0] : leaf_image(solver, visit->at, valuing);
@@ -301,9 +314,9 @@ static image_t walk(solver_t *solver, timed_t next, bool valuing) {
             map_put(&images->index, key_of(visit.at), images->images.count);
         } else if (!recall(solver, next, valuing, &image)) {
             vec_push(&solver->visits,
-                     (visit_t){next,
-                               encoding_stand_in(&solver->encoding, next.term, next.step, valuing),
-                               0});
+                     (visit_t){.at = next,
+                               .stand_in = encoding_stand_in(&solver->encoding, next.term,
+                                                             next.step, valuing)});
             next = next_operand(solver, &vec_last(&solver->visits), NULL);
             continue;
         }

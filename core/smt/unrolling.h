@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     timed_t at;
     term_t stand_in; // an equal term to walk in its place, or null
+    bool choosing;   // the latest operand is the condition of `stand_in`
     uint32_t next;
 } visit_t;
 
