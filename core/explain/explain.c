@@ -12,6 +12,8 @@
 // Most explanations end before a second Z3 context could be made.
 static const double SOLO_SECONDS = 0.012, FIRST_TRIAL_SECONDS = 0.1, LEAST_TRIAL_SECONDS = 0.03;
 
+enum { NARROWINGS = 8 };
+
 typedef enum { STAGE_MUST, STAGE_CORES, STAGE_OVER } stage_t;
 
 typedef struct {
@@ -144,7 +146,7 @@ static bool is_open(finding_t finding) {
 static finding_t examine_cut(search_t *search, probe_t *probe, const bitset_t *cut) {
     pthread_mutex_lock(&search->lock);
     // One hard subset's lemma or trace often settles many others, so the first get the most time.
-    double seconds = search->seconds / (1 + KNOB("HM", 10) * .1 * (double)search->suspects.count);
+    double seconds = search->seconds / (1 + (double)search->suspects.count);
     pthread_mutex_unlock(&search->lock);
     bitset_t *set = bitset_minus(cone_of(search), cut);
     finding_t finding =
@@ -177,9 +179,9 @@ static void tighten(search_t *search, probe_t *probe, const bitset_t *cut, bool 
     bitset_t *part = bitset_clone(cut);
     finding_t finding = FINDING_ADEQUATE;
     for (int tries = 0; finding == FINDING_ADEQUATE; tries++) {
-        if (tries < KNOB("TT", 8))
+        if (tries < NARROWINGS)
             bitset_assign(part, cut);
-        if (tries < KNOB("TT", 8) ? !ledger_narrow(ledger, part) : breaks || !widen(part, cut))
+        if (tries < NARROWINGS ? !ledger_narrow(ledger, part) : breaks || !widen(part, cut))
             break;
         finding =
             ledger_knows_cut(ledger, part) ? FINDING_BROKEN : examine_cut(search, probe, part);

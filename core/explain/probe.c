@@ -1,20 +1,22 @@
 #include "core/explain/probe.h"
 
 #include "core/explain/forager.h"
-#include "core/explain/hitting.h"
 #include "core/prove/houdini.h"
 #include "core/prove/roster.h"
-#include "core/smt/least.h"
-#include <stdio.h>
 
 enum {
-    // How far past the longest counterexample so far the shared unrolling looks, and at most.
+    // The shared unrolling looks as deep as counterexamples have been, up to a limit, and after the
+    // old lemmas a little further.
+    LONGEST_USUAL = 5,
     DEPTH_MARGIN = 2,
-    DEEPEST = 12,
+    DEEPEST = LONGEST_USUAL + DEPTH_MARGIN,
     MOST_TRIALS = 24,
 };
 
-static const double TURN_SECONDS = 0.01;
+static const double LOOK_SECONDS = 0.5, LOOK_SECONDS_PER_TERM = 5e-4,
+                    FORAGE_SECONDS_PER_TERM = 2e-6;
+// In a trial: one turn of the engines, and the forager's time for each second of theirs.
+static const double TURN_SECONDS = 0.01, FORAGE_SHARE = 0.3;
 
 // The engines at work on one subset.
 typedef struct {
@@ -171,8 +173,7 @@ static bool adopt_solved(probe_t *probe, trace_t *trace, bitset_t *cut) {
 }
 
 static bool forage(probe_t *probe, const bitset_t *cut, bitset_t *set, double seconds) {
-    return seconds > 0 &&
-           adopt_trace(probe,
+    return adopt_trace(probe,
                        forager_search(probe->forager, cut, &STOP_AFTER(seconds, probe->stop)), set);
 }
 
@@ -202,7 +203,7 @@ static bool is_cleared(const probe_t *probe, const bitset_t *set, unsigned step)
 
 static bool break_between(probe_t *probe, bitset_t *set, unsigned first, unsigned end) {
     inductor_t *inductor = &probe->inductor;
-    for (unsigned step = first; step < end && step < DEEPEST; step++) {
+    for (unsigned step = first; step < end; step++) {
         if (is_cleared(probe, set, step))
             continue;
         answer_t answer =
@@ -232,23 +233,40 @@ static bool prove_from_old_lemmas(probe_t *probe, bitset_t *set) {
     return proved;
 }
 
-static finding_t examine_quickly(probe_t *probe, const bitset_t *cut, bitset_t *set,
-                                 expectation_t expectation) {
+static finding_t look(probe_t *probe, const bitset_t *cut, bitset_t *set,
+                      expectation_t expectation) {
     unsigned usual = probe->longest > probe->greatest_k ? probe->longest : probe->greatest_k + 1;
-    if (usual > (unsigned)KNOB("MD", 5))
-        usual = KNOB("MD", 5);
+    usual = usual < LONGEST_USUAL ? usual : LONGEST_USUAL;
     if (expectation == EXPECT_ADEQUATE && adopt_proof(probe, &probe->proof, set))
         return FINDING_ADEQUATE;
-    if (forage(probe, cut, set, KNOB("F0", 0) * 1e-7 * probe->inquiry->slice.terms.count) ||
-        break_between(probe, set, 0, usual))
+    if (break_between(probe, set, 0, usual))
         return FINDING_BROKEN;
     if ((expectation == EXPECT_BROKEN && adopt_proof(probe, &probe->proof, set)) ||
         prove_from_old_lemmas(probe, set))
         return FINDING_ADEQUATE;
-    return forage(probe, cut, set, KNOB("F1", 20) * 1e-7 * probe->inquiry->slice.terms.count) ||
-                   break_between(probe, set, usual, usual + KNOB("DM", 2))
-               ? FINDING_BROKEN
-               : FINDING_PENDING;
+    bool broken = forage(probe, cut, set,
+                         FORAGE_SECONDS_PER_TERM * (double)probe->inquiry->slice.terms.count) ||
+                  break_between(probe, set, usual, usual + DEPTH_MARGIN);
+    return broken ? FINDING_BROKEN : FINDING_PENDING;
+}
+
+// One stuck query must not hold the thread, and a second look is worth it only with new lemmas.
+static finding_t look_briefly(probe_t *probe, const bitset_t *cut, bitset_t *set,
+                              expectation_t expectation, double seconds) {
+    store_hints(probe->inquiry->lemmas, probe->lemmas.count, &probe->lemmas);
+    uint64_t key = bitset_hash(set) >> 1;
+    if (map_get(&probe->looked, key) == probe->lemmas.count + 1)
+        return FINDING_PENDING;
+    const stop_t *outer = probe->stop;
+    stop_t stop = STOP_AFTER(seconds + LOOK_SECONDS +
+                                 LOOK_SECONDS_PER_TERM * (double)probe->inquiry->slice.terms.count,
+                             outer);
+    probe->stop = &stop;
+    finding_t finding = look(probe, cut, set, expectation);
+    probe->stop = outer;
+    if (finding == FINDING_PENDING && !stop_due(&stop))
+        map_put(&probe->looked, key, probe->lemmas.count + 1);
+    return finding;
 }
 
 static void offer_as_hints(store_t *from, store_t *to, const slice_t *slice) {
@@ -260,10 +278,12 @@ static void offer_as_hints(store_t *from, store_t *to, const slice_t *slice) {
     vec_free(&lemmas);
 }
 
-// Takes `cut`.
+// Takes `cut`, the complement of `set`.
 static trial_t *trial_new(probe_t *probe, const bitset_t *set, bitset_t *cut) {
     static const engine_t *const engines[] = {&pdr_engine, &invariant_engine, &bmc_engine,
                                               &induction_engine};
+    // The shallow steps have been searched already.
+    static const double head_starts[] = {0, 0.003, 0.01, 0.01};
     trial_t *trial = xcalloc(1, sizeof *trial);
     trial->cut = cut;
     trial->prover = *probe->inquiry->prover;
@@ -275,10 +295,7 @@ static trial_t *trial_new(probe_t *probe, const bitset_t *set, bitset_t *cut) {
         task_clear(task, 0, step + 1);
     trial->roster = (roster_t){.task = task, .smt = probe->smt};
     for (size_t i = 0; i < COUNT(engines); i++)
-        roster_add(&trial->roster, engines[i],
-                   i < 1   ? 0
-                   : i < 2 ? KNOB("HI", 3) * 1e-3
-                           : KNOB("HS", 10) * 1e-3);
+        roster_add(&trial->roster, engines[i], head_starts[i]);
     return trial;
 }
 
@@ -309,7 +326,7 @@ static finding_t run_trial(probe_t *probe, trial_t *trial, bitset_t *set, double
             return FINDING_BROKEN;
         if (result->verdict != VERDICT_UNKNOWN || progress != ENGINE_WORKING)
             return stop_due(probe->stop) ? FINDING_PENDING : FINDING_HOPELESS;
-        if (forage(probe, trial->cut, set, (clock_seconds() - started) * KNOB("F2", 30) * .01))
+        if (forage(probe, trial->cut, set, (clock_seconds() - started) * FORAGE_SHARE))
             return FINDING_BROKEN;
     }
     return FINDING_PENDING;
@@ -318,14 +335,7 @@ static finding_t run_trial(probe_t *probe, trial_t *trial, bitset_t *set, double
 finding_t probe_examine(probe_t *probe, bitset_t *set, expectation_t expectation, double seconds) {
     switch_on(probe, set);
     bitset_t *cut = bitset_minus(cone_of(probe), set);
-    store_hints(probe->inquiry->lemmas, probe->lemmas.count, &probe->lemmas);
-    // A second quick look is worth it only with new lemmas.
-    uint64_t key = bitset_hash(set) >> 1;
-    finding_t finding = map_get(&probe->looked, key) == probe->lemmas.count + 1
-                            ? FINDING_PENDING
-                            : examine_quickly(probe, cut, set, expectation);
-    if (finding == FINDING_PENDING)
-        map_put(&probe->looked, key, probe->lemmas.count + 1);
+    finding_t finding = look_briefly(probe, cut, set, expectation, seconds);
     if (finding == FINDING_PENDING && seconds > 0 && !stop_due(probe->stop)) {
         trial_t *trial = resume_trial(probe, cut);
         trial = trial ? trial : trial_new(probe, set, bitset_clone(cut));

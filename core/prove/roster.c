@@ -9,10 +9,7 @@ void roster_add(roster_t *roster, const engine_t *engine, double head_start) {
         FIRST_ALLOWANCE + ALLOWANCE_PER_TERM * (double)roster->task->slice.terms.count;
     vec_push(&roster->turns, (turn_t){.engine = engine,
                                       .spent = head_start,
-                                      .weight = engine == &pdr_engine         ? 1
-                                                : engine == &bmc_engine       ? KNOB("WB", 30) * .1
-                                                : engine == &induction_engine ? KNOB("WK", 50) * .1
-                                                                              : KNOB("WI", 20) * .1,
+
                                       .allowance = allowance});
 }
 
@@ -30,9 +27,17 @@ void roster_free(roster_t *roster) {
     vec_free(&roster->turns);
 }
 
+// PDR settles most of what outlasts the first few steps, so the others' time counts for more.
+static double dearness(const engine_t *engine) {
+    return engine == &induction_engine   ? 5
+           : engine == &bmc_engine       ? 3
+           : engine == &invariant_engine ? 2
+                                         : 1;
+}
+
 // An engine whose pieces grow would overrun its share, so the next one is paid for in advance.
 static double claim(const turn_t *turn) {
-    return turn->weight * (turn->spent + 2 * turn->last);
+    return dearness(turn->engine) * (turn->spent + 2 * turn->last);
 }
 
 static turn_t *next_turn(roster_t *roster) {

@@ -8,8 +8,8 @@ typedef struct {
     const engine_t *engine;
     void *state; // null until its first turn
     progress_t progress;
-    double spent; // seconds, which decide whose turn it is
-    double last, weight;
+    double spent;     // seconds, which decide whose turn it is
+    double last;      // of them, on its latest piece
     double allowance; // for one piece of work
 } turn_t;
 
@@ -17,7 +17,7 @@ typedef struct {
     task_t *task;
     smt_t *smt;
     VEC(turn_t) turns;
-    double spent;
+    double spent; // by all
 } roster_t;
 
 // `head_start` is how many seconds the engines before it may each use until it begins.

@@ -1,8 +1,5 @@
 #include "core/smt/context.h"
 
-#include <malloc.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "core/system/thread.h"
@@ -10,8 +7,6 @@
 enum {
     WATCH_NANOSECONDS = 1000000,
     WATCHER_STACK = 1 << 18,
-    PAGE_BYTES = 1 << 16,
-    PREPARED_BYTES = 17 << 20,
     // Z3_solver_interrupt is safe at any moment but can go unheard; after this many the whole
     // context is interrupted instead.
     GENTLE_INTERRUPTS = 20,
@@ -31,32 +26,15 @@ bool smt_take_failure(void) {
     return was;
 }
 
-int knob(const char *name, int usual) {
-    return getenv(name) ? atoi(getenv(name)) : usual;
-}
-
-static Z3_params new_parameters(Z3_context z3, bool nonlinear) {
+static Z3_params new_parameters(Z3_context z3, arithmetic_t arithmetic) {
     Z3_params parameters = Z3_mk_params(z3);
     Z3_params_inc_ref(z3, parameters);
     // By default each check takes over SIGINT.
     Z3_params_set_bool(z3, parameters, Z3_mk_string_symbol(z3, "ctrl_c"), false);
-    if (!nonlinear) {
-        Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "arith.solver"),
-                           knob("ARITH", 2));
-        Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "relevancy"), knob("RELEV", 0));
-    }
-    if (getenv("Z3P")) {
-        char *t = strdup(getenv("Z3P"));
-        for (char *k; (k = strsep(&t, ","));) {
-            char *v = strchr(k, '=');
-            if (!v)
-                continue;
-            *v++ = 0;
-            if (*v == 't' || *v == 'f')
-                Z3_params_set_bool(z3, parameters, Z3_mk_string_symbol(z3, k), *v == 't');
-            else
-                Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, k), atoi(v));
-        }
+    if (arithmetic == ARITHMETIC_LIGHT) {
+        Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "arith.solver"), 2);
+        Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "relevancy"), 0);
+        Z3_params_set_bool(z3, parameters, Z3_mk_string_symbol(z3, "arith.propagate_eqs"), false);
     }
     return parameters;
 }
@@ -64,26 +42,11 @@ static Z3_params new_parameters(Z3_context z3, bool nonlinear) {
 static void configure_process(void) {
     Z3_global_param_set("model.compact", "false");
     Z3_toggle_warning_messages(false);
-    // Keep large blocks in the heap, and the heap with the process, for prepare_heap.
-    mallopt(M_MMAP_THRESHOLD, PREPARED_BYTES + PAGE_BYTES);
-    mallopt(M_TRIM_THRESHOLD, 4 * PREPARED_BYTES);
-    mallopt(M_TOP_PAD, 16 * PAGE_BYTES);
-}
-
-// A new context clears 17 MB of tables, and the page faults take most of its time. So the heap
-// that it is about to use is moved to huge pages, where the system offers them on request.
-static void prepare_heap(void) {
-    char *block = xrealloc(NULL, PREPARED_BYTES, 1);
-    size_t skipped = -(uintptr_t)block % PAGE_BYTES;
-    if (KNOB("POP", 1))
-        madvise(block + skipped, PREPARED_BYTES - skipped, MADV_POPULATE_WRITE);
-    free(block);
 }
 
 smt_t *smt_new(void) {
     static pthread_once_t configured = PTHREAD_ONCE_INIT;
     pthread_once(&configured, configure_process);
-    prepare_heap();
     smt_t *smt = xcalloc(1, sizeof *smt);
     Z3_context z3 = smt->z3 = Z3_mk_context_rc(NULL);
     if (!z3)
@@ -94,8 +57,8 @@ smt_t *smt_new(void) {
         smt->sorts[i] = makers[i](z3);
         Z3_inc_ref(z3, Z3_sort_to_ast(z3, smt->sorts[i]));
     }
-    for (size_t nonlinear = 0; nonlinear < COUNT(smt->parameters); nonlinear++)
-        smt->parameters[nonlinear] = new_parameters(z3, nonlinear);
+    for (arithmetic_t arithmetic = 0; arithmetic < COUNT(smt->parameters); arithmetic++)
+        smt->parameters[arithmetic] = new_parameters(z3, arithmetic);
     pthread_mutex_init(&smt->lock, NULL);
     pthread_cond_init(&smt->wake, NULL);
     return smt;
@@ -153,10 +116,10 @@ char *smt_version(void) {
     return xformat("%u.%u.%u", major, minor, build);
 }
 
-Z3_solver smt_new_solver(smt_t *smt, bool nonlinear) {
+Z3_solver smt_new_solver(smt_t *smt, arithmetic_t arithmetic) {
     Z3_solver solver = Z3_mk_simple_solver(smt->z3);
     Z3_solver_inc_ref(smt->z3, solver);
-    Z3_solver_set_params(smt->z3, solver, smt->parameters[nonlinear]);
+    Z3_solver_set_params(smt->z3, solver, smt->parameters[arithmetic]);
     return solver;
 }
 
@@ -213,7 +176,7 @@ static unsigned end_watch(smt_t *smt) {
 // Z3_interrupt that arrives after a check has ended leaves the context cancelled, and a cancelled
 // context drops assertions in silence. Any check resets that.
 static void clear_cancellation(smt_t *smt) {
-    Z3_solver scratch = smt_new_solver(smt, false);
+    Z3_solver scratch = smt_new_solver(smt, ARITHMETIC_LIGHT);
     Z3_solver_check(smt->z3, scratch);
     Z3_solver_dec_ref(smt->z3, scratch);
 }

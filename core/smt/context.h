@@ -7,10 +7,15 @@
 
 #include "core/smt/solver.h"
 
+typedef enum {
+    ARITHMETIC_LIGHT, // Z3's older simplex, which is the faster on many small linear queries
+    ARITHMETIC_FULL,  // its default
+} arithmetic_t;
+
 struct smt {
     Z3_context z3;
     Z3_sort sorts[3];        // by sort_t
-    Z3_params parameters[2]; // for linear and for nonlinear systems
+    Z3_params parameters[2]; // by arithmetic_t
 
     // A second thread watches the running check and interrupts it when its stop is due.
     pthread_mutex_t lock;
@@ -25,7 +30,7 @@ struct smt {
 // Has a Z3 call on this thread failed since the last time this was asked?
 bool smt_take_failure(void);
 
-Z3_solver smt_new_solver(smt_t *smt, bool nonlinear);
+Z3_solver smt_new_solver(smt_t *smt, arithmetic_t arithmetic);
 
 // After ANSWER_UNKNOWN the solver may have lost assertions, and must be replaced.
 answer_t smt_check(smt_t *smt, Z3_solver solver, const Z3_ast *assumptions, size_t count,

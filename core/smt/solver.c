@@ -111,18 +111,23 @@ answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
     Z3_ast *literals = xcalloc(count, sizeof *literals);
     for (size_t i = 0; i < count; i++)
         literals[i] = literal_of(solver, assumptions[i]);
-    if (solver->nonlinear != solver->z3_nonlinear)
+    // Either kind can search without end for integers where the other finds them at once.
+    bool full = solver->nonlinear || (solver->divides && solver->failures % 2);
+    arithmetic_t arithmetic = full ? ARITHMETIC_FULL : ARITHMETIC_LIGHT;
+    if (arithmetic != solver->arithmetic)
         drop_z3(solver);
-    solver->z3_nonlinear = solver->nonlinear;
+    solver->arithmetic = arithmetic;
     if (!solver->z3)
-        solver->z3 = smt_new_solver(solver->smt, solver->nonlinear);
+        solver->z3 = smt_new_solver(solver->smt, arithmetic);
     for (; solver->asserted < solver->assertions.count; solver->asserted++)
         Z3_solver_assert(solver->smt->z3, solver->z3, solver->assertions.items[solver->asserted]);
     answer_t answer = smt_take_failure()
                           ? ANSWER_UNKNOWN
                           : smt_check(solver->smt, solver->z3, literals, count, stop);
-    if (answer == ANSWER_UNKNOWN)
+    if (answer == ANSWER_UNKNOWN) {
+        solver->failures++;
         drop_z3(solver);
+    }
     free(literals);
     return answer;
 }

@@ -184,7 +184,8 @@ static image_t combine(solver_t *solver, timed_t at, const image_t *operands, si
                                                         (unsigned)solver->scratch.count));
     if (valuing)
         return apply_in_model(solver, term, made);
-    solver->nonlinear |= term->has & TERM_HAS_NONLINEAR;
+    solver->nonlinear |= term->has & (TERM_HAS_NONLINEAR | TERM_HAS_APPLY);
+    solver->divides |= term->op == TERM_DIV || term->op == TERM_MOD || term->op == TERM_FLOOR;
     if (term->op == TERM_APPLY)
         vec_push(&solver->applications, at);
     return (image_t){.formula = made};

@@ -47,7 +47,7 @@ struct solver {
     formula_list_t assertions; // all of them, for the day that `z3` must be replaced
     map_t functions;
     unsigned names;
-    bool nonlinear;
+    bool nonlinear, divides; // some formula is beyond linear arithmetic; some has div, mod or floor
     VEC(unknown_t) unknowns; // those that a trace is read from
     VEC(unknown_t) pending;  // those whose definition or bounds are yet to be asserted
     VEC(timed_t) applications;
@@ -56,8 +56,9 @@ struct solver {
     formula_list_t scratch;
 
     Z3_solver z3;
-    bool z3_nonlinear;
-    size_t asserted; // how many assertions `z3` has
+    arithmetic_t arithmetic;
+    unsigned failures; // checks that ended unknown
+    size_t asserted;   // how many assertions `z3` has
     term_list_t reach;
     map_t literals; // an assumption's term id to its literal
     map_t needed;   // the literals of the last core

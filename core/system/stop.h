@@ -6,14 +6,6 @@
 #include <stdbool.h>
 #include <time.h>
 
-int knob(const char *name, int usual);
-#define KNOB(name, usual)                                                                          \
-    __extension__({                                                                                \
-        static int v_ = -99;                                                                       \
-        if (v_ == -99)                                                                             \
-            v_ = knob(name, usual);                                                                \
-        v_;                                                                                        \
-    })
 typedef struct stop {
     atomic_bool requested;     // may be set from any thread or a signal handler
     double deadline;           // on the clock below, or 0 for none
