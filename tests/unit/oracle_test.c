@@ -85,7 +85,7 @@ static void check_engines(const prover_t *prover) {
     for (size_t i = 0; i < COUNT(teams); i++) {
         bool complete = teams[i][1] == &pdr_engine;
         stop_t stop = STOP_AFTER(complete ? PATIENCE : PATIENCE_ALONE, NULL);
-        prover_t alone = {prover->system, smt, store_new(), &stop, 1, teams[i]};
+        prover_t alone = {prover->system, smt, store_new(), &stop, .jobs = 1, .engines = teams[i]};
         EXPECT(check_goals(&alone) == 2 || !complete);
         store_free(alone.store);
     }
