@@ -44,7 +44,7 @@ static void expect_unneeded(const char *marked) {
 
 #define NODE(locals, body)                                                                         \
     "node main(a, b: bool; x: int) returns (ok: bool); " locals " let " body " --%PROPERTY "       \
-                                                                             "ok;\ntel"
+    "ok;\ntel"
 
 TEST(a_branch_that_the_property_never_sees_is_unneeded) {
     expect_unneeded(NODE("var y: int;", "y = if a then 0 else [x + 1]; ok = a => y = 0;"));
@@ -60,7 +60,8 @@ TEST(conjuncts_are_weighed_in_equations_and_assertions) {
 }
 
 TEST(equal_operands_are_weighed_apart) {
-    expect_unneeded(NODE("var y: int;", "y = if a then x else [x]; ok = a => y = x;"));
+    expect_unneeded(
+        NODE("var p, q: bool;", "p = b and [a]; q = a and [b]; ok = (p => b) and (q => a);"));
 }
 
 TEST(operands_are_found_below_arithmetic) {
