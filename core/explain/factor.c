@@ -4,6 +4,8 @@
 // left as a plain list: it would not read better, and costs the most time.
 #include "core/explain/factor.h"
 
+#include <assert.h>
+
 #include "core/system/map.h"
 
 enum { SPLITS = 4, FEW_SETS = 16 };
@@ -18,6 +20,7 @@ typedef struct {
 } columns_t;
 
 static columns_t columns_of(const bitset_list_t *sets) {
+    assert(sets->count > 0);
     columns_t columns = {0};
     uint32_t *places = xcalloc(sets->items[0]->size + 1, sizeof *places);
     for (size_t i = 0; i < sets->count; i++) {
@@ -33,6 +36,7 @@ static columns_t columns_of(const bitset_list_t *sets) {
         }
     }
     free(places);
+    assert(columns.members.count > 0);
     return columns;
 }
 
@@ -187,6 +191,7 @@ static void add_choices(factors_t *factors, bitset_list_t *rest, unsigned splits
 }
 
 static factors_t *factor_with(const bitset_list_t *sets, unsigned splits) {
+    assert(sets->count > 0);
     factors_t *factors = xcalloc(1, sizeof *factors);
     factors->count = sets->count;
     factors->common = bitset_clone(sets->items[0]);

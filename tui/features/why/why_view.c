@@ -169,7 +169,7 @@ static void build(view_t *view) {
     if (session->element != NONE)
         line_format(&view->title, STYLE_TITLE, " %s",
                     session->system->elements.items[session->element].name);
-    if (bitset_has(session->subject ? session->subject->cut : NULL, session->element))
+    if (session->element != NONE && bitset_has(session->subject->cut, session->element))
         page_format(page, STYLE_CUT, "You have cut it.");
     if (!outcome) {
         page_format(page, STYLE_DIM, "No property is selected.");
