@@ -87,6 +87,10 @@ class Simulating(Scripted):
         self.assertRegex(self.play(*lines, "print trace"), " n +2 forced")
         self.assertRegex(self.play(*lines, "sim-undo", "last-step", "print trace"), " n +1 forced")
 
+    def test_a_simulation_that_gave_way_comes_back(self) -> None:
+        lines = ["simulate start", "step 2", "fix out 77", "trace", "watch pre pre n"]
+        self.assertRegex(self.play(*lines, "simulate last"), "speed +77 forced")
+
     def test_reach(self) -> None:
         self.assertIn("in 3 steps", self.play("simulate start", "step fix go true", "reach n = 4"))
         self.assertRegex(self.play("reach out > 100"), r"minimal core:\n +assert~0.*\n +out +equation")

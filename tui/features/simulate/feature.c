@@ -19,9 +19,14 @@ static void begin_at_start(tracer_t *tracer) {
 
 static bool simulate(session_t *session, const char *argument) {
     tracer_t *tracer = tracer_of(session);
-    if (*argument && strcmp(argument, "start") != 0)
-        return session_fail(session, "simulate takes nothing, or 'start'");
-    if (!*argument && tracer->simulation) {
+    bool resumes = strcmp(argument, "last") == 0;
+    if (*argument && !resumes && strcmp(argument, "start") != 0)
+        return session_fail(session, "simulate takes nothing, 'start' or 'last'");
+    if (resumes && !tracer->parked)
+        return session_fail(session, "no simulation has been set aside");
+    if (resumes) {
+        tracer_resume(tracer);
+    } else if (!*argument && tracer->simulation) {
         view_show(session, &simulator_view);
         view_focus(session, &trace_view);
     } else if (!*argument && tracer_applies(session) &&
@@ -307,8 +312,9 @@ static void ran(session_t *session, const command_t *command, const char *argume
 }
 
 static const command_t commands[] = {
-    {"simulate", "[start]", "s", "Simulate from the step on show, or from the start",
-     .run = simulate, .hint = "simulate"},
+    {"simulate", "[start|last]", "s",
+     "Simulate from the step on show or the start, or resume the last", .run = simulate,
+     .hint = "simulate"},
     {"step", "[EXPR]", NULL, "Add a step, or [N] of them, under a condition, fix, random or free",
      .run = simulation_step},
     {"retreat", NULL, "Backspace", "Drop the current step and those after it", .run = retreat,

@@ -28,8 +28,15 @@ static void start_afresh(tracer_t *tracer) {
     signals_list(tracer);
 }
 
+void simulation_show(tracer_t *tracer) {
+    free(tracer->title);
+    tracer->title = xstrdup("Simulation");
+    start_afresh(tracer);
+    view_show(tracer->session, &simulator_view);
+    view_focus(tracer->session, &trace_view);
+}
+
 void simulation_begin(tracer_t *tracer, size_t length) {
-    simulation_end(tracer);
     uint32_t broken = run_broken_step(tracer->run, NULL);
     length = broken < length ? broken : length;
     simulation_t *simulation = xcalloc(1, sizeof *simulation);
@@ -43,12 +50,8 @@ void simulation_begin(tracer_t *tracer, size_t length) {
     run_free(tracer->run);
     tracer->run = NULL;
     tracer->followed = NONE;
-    free(tracer->title);
-    tracer->title = xstrdup("Simulation");
     tracer_set_broken(tracer, NULL, 0);
-    start_afresh(tracer);
-    view_show(tracer->session, &simulator_view);
-    view_focus(tracer->session, &trace_view);
+    simulation_show(tracer);
 }
 
 static void history_free(history_t *history) {
@@ -57,20 +60,16 @@ static void history_free(history_t *history) {
     vec_free(history);
 }
 
-void simulation_end(tracer_t *tracer) {
-    simulation_t *simulation = tracer->simulation;
+void simulation_free(simulation_t *simulation) {
     if (!simulation)
         return;
-    simulation_lose_worker(tracer);
     simulation_clear_obstacle(simulation);
-    tracer->run = run_clone(simulation->scenario->witness);
     scenario_free(simulation->scenario);
     history_free(&simulation->undo);
     history_free(&simulation->redo);
     free(simulation->outlooks);
     free(simulation->asked);
     free(simulation);
-    tracer->simulation = NULL;
 }
 
 // Each scenario is widened when its turn comes.

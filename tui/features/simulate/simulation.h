@@ -43,10 +43,11 @@ extern const view_class_t simulator_view;
 
 // ---- simulation.c
 
-// Goes on from the first `length` steps of the tracer's run.
+// Goes on from the first `length` steps of the tracer's run, which is no simulation yet.
 void simulation_begin(tracer_t *tracer, size_t length);
-// Leaves the witness as the tracer's run. Does nothing if there is no simulation.
-void simulation_end(tracer_t *tracer);
+void simulation_show(tracer_t *tracer);
+// It must have lost its worker.
+void simulation_free(simulation_t *simulation);
 void simulation_widen(tracer_t *tracer);
 // Makes the scenario, which it takes, the current one, and keeps the old one for undo.
 void simulation_replace(tracer_t *tracer, scenario_t *scenario);

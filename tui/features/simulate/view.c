@@ -170,6 +170,15 @@ static void add_failures(tracer_t *tracer, page_t *rows) {
     }
 }
 
+static bool lacks_cuts(const tracer_t *tracer) {
+    const bitset_t *cut = run_start(tracer_run(tracer))->cut;
+    bool lacks = false;
+    if (tracer_fits_source(tracer) && tracer->session->subject->cut)
+        BITSET_EACH (element, tracer->session->subject->cut)
+            lacks |= !bitset_has(cut, element);
+    return lacks;
+}
+
 static void build(view_t *view) {
     tracer_t *tracer = tracer_of(view->session);
     const simulation_t *simulation = tracer->simulation;
@@ -196,6 +205,8 @@ static void build(view_t *view) {
             line_add_lustre(page_format(&view->rows, STYLE_DIM, "always: "),
                             rules[i].condition.text);
     add_failures(tracer, &view->rows);
+    if (lacks_cuts(tracer))
+        page_format(&view->rows, STYLE_WARNING, "Later cuts take effect with :simulate start.");
 }
 
 static void moved(view_t *view, size_t row) {

@@ -193,11 +193,14 @@ static void changed(session_t *session, unsigned changes) {
     if (changes & CHANGE_SYSTEM && tracer->simulation)
         simulation_lose_worker(tracer);
     if (changes & CHANGE_INDICES && tracer->system) {
-        if (tracer_fits_source(tracer))
+        if (tracer_fits_source(tracer) && tracer->model != session->model)
             tracer_carry_over(tracer);
-        else
+        else if (!tracer_fits_source(tracer))
             close_views(tracer);
     }
+    if (tracer->model != session->model)
+        tracer_drop_parked(tracer);
+    tracer->model = session->model;
     const char *inputs = option_text(session->options, "inputs");
     if (inputs && session->system && !session->parent && !tracer->opened_inputs) {
         tracer->opened_inputs = true;
@@ -213,6 +216,7 @@ static void changed(session_t *session, unsigned changes) {
 static void close_tracer(session_t *session) {
     tracer_t *tracer = tracer_of(session);
     tracer_drop(tracer);
+    tracer_drop_parked(tracer);
     word_list_free(&tracer->pinned);
     word_list_free(&tracer->hidden);
     word_list_free(&tracer->watched);

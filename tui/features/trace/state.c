@@ -99,9 +99,26 @@ static void forget_seen(tracer_t *tracer) {
     vec_free(&tracer->seen);
 }
 
+void tracer_drop_parked(tracer_t *tracer) {
+    simulation_free(tracer->parked);
+    system_free(tracer->parked_system);
+    tracer->parked = NULL;
+    tracer->parked_system = NULL;
+}
+
+static void park(tracer_t *tracer) {
+    simulation_lose_worker(tracer);
+    tracer_drop_parked(tracer);
+    tracer->parked = tracer->simulation;
+    tracer->parked_system = tracer->system;
+    tracer->simulation = NULL;
+    tracer->system = NULL;
+}
+
 void tracer_drop(tracer_t *tracer) {
     job_cancel(tracer->job);
-    simulation_end(tracer);
+    if (tracer->simulation)
+        park(tracer);
     forget_broken(tracer);
     forget_seen(tracer);
     circuit_free(tracer->circuit);
@@ -175,6 +192,19 @@ void tracer_show(tracer_t *tracer, const char *title, run_t *run) {
     signals_list(tracer);
     if (!view_find(tracer->session, &trace_view))
         view_show(tracer->session, &trace_view);
+}
+
+void tracer_resume(tracer_t *tracer) {
+    simulation_t *simulation = tracer->parked;
+    system_t *system = tracer->parked_system;
+    tracer->parked = NULL;
+    tracer->parked_system = NULL;
+    tracer_drop(tracer);
+    tracer->system = system;
+    tracer->simulation = simulation;
+    tracer->step = scenario_length(simulation->scenario);
+    parse_watches(tracer);
+    simulation_show(tracer);
 }
 
 void tracer_set_broken(tracer_t *tracer, term_t broken, size_t step) {

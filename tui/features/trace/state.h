@@ -26,6 +26,7 @@ typedef struct simulation simulation_t;
 
 typedef struct {
     session_t *session;
+    const model_t *model; // as of the last change
 
     // All null while there is no run.
     system_t *system;         // a copy, in which every cut equation is back and left to the run
@@ -35,6 +36,10 @@ typedef struct {
     machine_t *reader;        // has the rows that are expressions, and the clocks
     char *title;
     size_t step;
+
+    // The last simulation that gave way to another run, with its system; or null.
+    simulation_t *parked;
+    system_t *parked_system;
 
     // The goal whose counterexample this is, shown only because it is selected; or NONE.
     uint32_t followed;
@@ -83,6 +88,9 @@ void tracer_carry_over(tracer_t *tracer);
 // Brings the trace view to the top of its pane, without making a script print it.
 view_t *tracer_reveal(tracer_t *tracer);
 void tracer_drop(tracer_t *tracer);
+// Brings back the simulation that was set aside, in place of the run on show.
+void tracer_resume(tracer_t *tracer);
+void tracer_drop_parked(tracer_t *tracer);
 void tracer_go_to(tracer_t *tracer, long step);
 
 // Is the run of the main node that the source pane shows?
