@@ -36,7 +36,8 @@ conflict_t conflict_of(const prover_t *prover, term_t goal, const proof_t *proof
     timed.stop = &stop;
     conflict_t conflict = {.elements = bitset_new(system->elements.count)};
     bitset_fill(conflict.elements);
-    proof_t used = proof_clone(proof);
+    proof_t used = {.k = proof->k};
+    vec_copy(&used.lemmas, &proof->lemmas);
     if (!stop_due(prover->stop) && proof_check(prover->smt, system, NULL, goal, &used,
                                                conflict.elements, prover->stop) == ANSWER_UNSAT) {
         conflict.minimal = bitset_count(conflict.elements) == 0;

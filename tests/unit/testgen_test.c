@@ -141,26 +141,50 @@ static void check_suite(const trial_t *trial, unsigned criteria, unsigned long l
     plan_free(rerun);
 }
 
-static void check_unreachable(const trial_t *trial, unsigned long long seed) {
-    const plan_t *plan = trial->plan;
-    for (size_t i = 0; i < plan->goals.count; i++) {
-        const test_goal_t *goal = &plan->goals.items[i];
-        if (goal->status == GOAL_UNREACHABLE && goal->criterion <= CRITERION_MCDC &&
-            exhaustive_shortest(plan->system, NULL, term_not(plan->base->terms, goal->term)))
-            fail_msg("seed %llu: goal %zu can be reached", seed, i);
+// The exported model has lost the bounds that exhaustive search needs, so this puts them back. Null
+// if some integer is not the original's.
+static system_t *with_bounds(const system_t *exported, const system_t *original) {
+    system_t *bounded = system_clone(exported);
+    for (size_t i = 0; i < bounded->variables.count; i++) {
+        variable_t *variable = &bounded->variables.items[i];
+        uint32_t known = system_find_variable(original, variable->name);
+        if (known != NONE && variable->role != ROLE_INTERNAL) {
+            variable->type = original->variables.items[known].type;
+        } else if (variable->type.sort != SORT_BOOL) {
+            system_free(bounded);
+            return NULL;
+        }
     }
+    return bounded;
+}
+
+// Returns how many goals it checked.
+static size_t check_unreachable(const plan_t *plan, const system_t *original,
+                                unsigned long long seed) {
+    system_t *bounded = with_bounds(plan->base, original);
+    size_t checked = 0;
+    for (size_t i = 0; bounded && i < plan->goals.count; i++) {
+        const test_goal_t *goal = &plan->goals.items[i];
+        if (goal->status != GOAL_UNREACHABLE || goal->criterion > CRITERION_MCDC)
+            continue;
+        if (exhaustive_shortest(bounded, NULL, term_not(bounded->terms, goal->term)))
+            fail_msg("seed %llu: goal %zu can be reached", seed, i);
+        checked++;
+    }
+    system_free(bounded);
+    return checked;
 }
 
 TEST(a_suite_covers_exactly_what_it_claims) {
     const unsigned criteria = (1U << CRITERION_USER) - 1;
-    size_t covered[CRITERION_COUNT] = {0};
+    size_t covered[CRITERION_COUNT] = {0}, unreachable = 0;
     seeds_t seeds = random_model_seeds(12);
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
         system_t *system = random_model(seed);
         char *text = lustre_export(system, NULL, 0);
         trial_t trial = generate(text, criteria);
         check_suite(&trial, criteria, seed);
-        check_unreachable(&trial, seed);
+        unreachable += check_unreachable(trial.plan, system, seed);
         for (size_t i = 0; i < trial.plan->goals.count; i++)
             covered[trial.plan->goals.items[i].criterion] +=
                 trial.plan->goals.items[i].status == GOAL_COVERED;
@@ -170,6 +194,7 @@ TEST(a_suite_covers_exactly_what_it_claims) {
     }
     for (criterion_t criterion = 0; criterion < CRITERION_USER; criterion++)
         assert_true(covered[criterion] > 0);
+    assert_true(unreachable > 0);
 }
 
 int main(void) {
