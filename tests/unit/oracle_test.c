@@ -164,17 +164,21 @@ static void check_found(const explanation_t *found, const explanation_t *truth,
     EXPECT(bitset_equal(found->irrelevant, truth->irrelevant));
 }
 
-static void check_mode(const prover_t *prover, term_t goal, const bitset_t *elements,
+static void check_mode(const prover_t *given, term_t goal, const bitset_t *elements,
                        explain_mode_t mode, const explanation_t *truth) {
+    // The oracle itself can be slow, and its time must not count.
+    stop_t stop = STOP_AFTER(PATIENCE, NULL);
+    prover_t prover = *given;
+    prover.stop = &stop;
     result_t result = {0};
-    prove(prover, &goal, 1, NULL, &result);
+    prove(&prover, &goal, 1, NULL, &result);
     EXPECT(result.verdict == VERDICT_VALID);
     told_t told = {0};
     for (size_t i = 0; i < COUNT(told.classes); i++)
         told.classes[i] = bitset_new(elements->size);
     explain_observer_t observer = {
         .classified = note_class, .core = note_core, .cut_set = note_cut_set, .context = &told};
-    explanation_t found = explain(prover, goal, &result.proof, elements, mode, &observer);
+    explanation_t found = explain(&prover, goal, &result.proof, elements, mode, &observer);
     check_found(&found, truth, mode);
     check_told(&told, &found);
     explanation_free(&found);
@@ -214,7 +218,10 @@ TEST(every_mode_agrees_with_the_oracle) {
     on_each_model(10, check_explanations);
 }
 
-int main(void) {
+// The one argument, if any, is a pattern for the names of the tests to run.
+int main(int count, char **arguments) {
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_portfolio_settles_every_goal),
         cmocka_unit_test(no_engine_is_wrong_alone),
