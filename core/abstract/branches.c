@@ -6,7 +6,7 @@
 
 #include "core/prove/checker_cube.h"
 
-enum { MAX_BRANCHES = 2000, MAX_CANDIDATES = 600, MAX_GUARDS = 12, MAX_NESTING = 24 };
+enum { MAX_VISITS = 4000, MAX_CANDIDATES = 600, MAX_GUARDS = 12, MAX_NESTING = 24 };
 
 typedef struct {
     term_t variable, value;
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const system_t *system;
     VEC(branch_t) branches;
+    size_t visits; // of choices and branches, which shared terms multiply
     map_t undelayed, offered;
     lemma_list_t *candidates;
 } guesser_t;
@@ -72,7 +73,7 @@ static void add_guards(const system_t *system, term_t condition, bool truth, uns
 // `branch` has the guards so far, and the rest of the definition as its value.
 static void collect(guesser_t *guesser, branch_t branch, unsigned depth) {
     term_t choice = after_start(branch.value);
-    if (guesser->branches.count >= MAX_BRANCHES || depth > MAX_NESTING)
+    if (guesser->visits++ >= MAX_VISITS || depth > MAX_NESTING)
         return;
     if (choice->op != TERM_ITE) {
         branch_t leaf = {branch.variable, choice, branch.entered, {0}};

@@ -12,26 +12,26 @@ typedef struct {
     term_list_t *successor_names; // of the predicates, after the step
 } labeller_t;
 
-// Does an input of this very step flow into the term? Definitions have no instantaneous cycles.
-static bool reads_input(const task_t *task, term_t root) {
+// Does an input of this very step flow into the term? `clean` has terms into which none does.
+static bool reads_input(const task_t *task, term_t root, map_t *clean) {
     term_list_t order = {0};
-    map_t seen = {0};
     bool reads = false;
-    term_subterms(root, &seen, &order);
+    term_subterms(root, clean, &order);
     for (size_t i = 0; i < order.count && !reads; i++) {
         if (order.items[i]->op != TERM_VAR)
             continue;
         const variable_t *variable = &task->system->variables.items[order.items[i]->payload];
         reads = !variable->definition || bitset_has(task->cut, variable->element);
         if (!reads)
-            term_subterms(variable->definition, &seen, &order);
+            term_subterms(variable->definition, clean, &order);
     }
+    if (reads)
+        map_clear(clean);
     vec_free(&order);
-    map_free(&seen);
     return reads;
 }
 
-static bool is_guard(const task_t *task, term_t term) {
+static bool is_guard(const task_t *task, term_t term, map_t *clean) {
     if (term->sort != SORT_BOOL)
         return false;
     if (term->op == TERM_VAR)
@@ -43,22 +43,24 @@ static bool is_guard(const task_t *task, term_t term) {
         if (term->args[i]->op == TERM_VAR && term->op == TERM_EQ &&
             task->system->variables.items[term->args[i]->payload].role != ROLE_INPUT)
             return false;
-    return reads_input(task, term);
+    return reads_input(task, term, clean);
 }
 
 static term_list_t find_guards(const explorer_setup_t *setup) {
     term_list_t roots = {0}, guards = {0};
+    map_t clean = {0};
     for (size_t i = 0; i < setup->predicates->count; i++)
         vec_push(&roots, setup->predicates->items[i].term);
     slice_t slice = slice_of(setup->task->system, setup->task->cut, roots.items, roots.count);
     for (size_t i = 0; i < slice.terms.count && guards.count < MAX_GUARDS; i++) {
         term_t term = slice.terms.items[i];
         if ((term->op == TERM_VAR || predicates_find(setup->predicates, term) == NONE) &&
-            is_guard(setup->task, term))
+            is_guard(setup->task, term, &clean))
             vec_push(&guards, term);
     }
     slice_free(&slice);
     vec_free(&roots);
+    map_free(&clean);
     return guards;
 }
 

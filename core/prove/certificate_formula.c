@@ -151,7 +151,7 @@ static layers_t shared_terms(const smtlib_parts_t *conjuncts) {
             depth = below > depth ? below : depth;
         }
         if (size > INLINE_SIZE && map_get(&uses, term->id) > 1) {
-            if (depth == layers.count)
+            while (depth >= layers.count)
                 vec_push(&layers, (term_list_t){0});
             vec_push(&layers.items[depth], term);
             depth++;
