@@ -54,3 +54,17 @@ class InvariantsTest(ProgramTest):
     def test_an_unwritable_file_is_an_error(self):
         run = self.gloss("invariants", "--lemmas", "missing/out.lus", BAKERY, status=2)
         self.assertIn("cannot write missing/out.lus", run.stderr)
+
+    def test_no_result_is_written_over_a_model(self):
+        text = BAKERY.read_text()
+        model, other = self.write("m.lus", text), self.write("other.lus", text)
+        for arguments in [
+            ("invariants", "--lemmas", "./m.lus"),
+            ("abstract", "--dot", model),
+            ("abstract", "--aut", other),
+            ("check", "--certificate", other),
+        ]:
+            self.assertIn("give another file", self.gloss(*arguments, model, status=2).stderr)
+        for command in ("write-lemmas", "write-graph", "certificate"):
+            self.script(model, "invariants", "abstract", f"{command} m.lus", status=2)
+        self.assertEqual((self.read(model), self.read(other)), (text, text))

@@ -62,6 +62,8 @@ static status_t report_survey(const survey_t *survey) {
 }
 
 static status_t abstract_node(const analysis_t *analysis, const subject_t *subject) {
+    if (!option_may_write(analysis, "aut", 0) || !option_may_write(analysis, "dot", 0))
+        return STATUS_ERROR;
     survey_t survey;
     survey_begin(&survey, analysis, subject, NONE);
     status_t status = STATUS_ERROR;

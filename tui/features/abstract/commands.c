@@ -12,6 +12,7 @@ void browser_clear(session_t *session) {
     job_cancel(browser->search);
     survey_free(&browser->survey);
     page_free(&browser->rows);
+    page_free(&browser->neighbours);
 }
 
 // The survey of the selected property; a new one has no predicates.
@@ -29,6 +30,7 @@ static survey_t *current_survey(session_t *session) {
 static bool show_anew(session_t *session) {
     job_cancel(browser_of(session)->search);
     browser_of(session)->fresh = true;
+    page_free(&browser_of(session)->neighbours);
     view_close(view_find(session, &state_view));
     view_focus(session, &graph_view);
     return true;
@@ -230,7 +232,7 @@ static bool show_counterexample(session_t *session, const char *argument) {
 
 static bool write_graph(session_t *session, const char *path) {
     const survey_t *survey = built_survey(session);
-    if (!survey)
+    if (!survey || !command_may_write(session, path, 0))
         return false;
     const char *extension = strrchr(path, '.');
     bool aut = extension && strcasecmp(extension, ".aut") == 0;

@@ -56,12 +56,10 @@ static uint32_t state_at(const browser_t *browser, size_t row) {
 
 static void draw_graph_row(view_t *view, size_t row, line_t *line) {
     const browser_t *browser = browser_of(view->session);
-    if (row < browser->rows.count) {
-        line_append(line, &browser->rows.items[row].line);
-        line->gutter = browser->rows.items[row].line.gutter;
-    } else {
+    if (row < browser->rows.count)
+        line_copy_row(line, &browser->rows, row);
+    else
         survey_add_state(&browser->survey, state_at(browser, row), line);
-    }
 }
 
 static void enter_graph_row(view_t *view, size_t row) {
@@ -78,17 +76,32 @@ const view_class_t graph_view = {"graph",
                                  .enter = enter_graph_row};
 
 static void build_state_view(view_t *view) {
-    const browser_t *browser = browser_of(view->session);
+    browser_t *browser = browser_of(view->session);
+    const survey_t *survey = &browser->survey;
     line_format(&view->title, STYLE_PLAIN, "Abstract state %u", browser->state);
-    if (browser->state >= survey_graph(&browser->survey)->states.count)
+    view->count = 0;
+    if (browser->state >= survey_graph(survey)->states.count)
         return;
-    survey_heading(&browser->survey, &view->heading);
-    survey_neighbourhood(&browser->survey, browser->state, &view->rows);
+    survey_heading(survey, &view->heading);
+    if (!browser->neighbours.count || browser->conditions_shown != survey->conditions.count) {
+        page_free(&browser->neighbours);
+        survey_neighbourhood(survey, browser->state, &browser->neighbours);
+        browser->conditions_shown = survey->conditions.count;
+    }
+    view->count = browser->neighbours.count;
+}
+
+static void draw_state_row(view_t *view, size_t row, line_t *line) {
+    line_copy_row(line, &browser_of(view->session)->neighbours, row);
+}
+
+static uint32_t neighbour_at(const browser_t *browser, size_t row) {
+    uint32_t tag = row < browser->neighbours.count ? browser->neighbours.items[row].tag : NONE;
+    return tag == NONE ? browser->state : tag;
 }
 
 static void enter_state_row(view_t *view, size_t row) {
-    if (view->rows.items[row].tag != NONE)
-        browser_visit(view->session, view->rows.items[row].tag);
+    browser_visit(view->session, neighbour_at(browser_of(view->session), row));
 }
 
 const view_class_t state_view = {"state",
@@ -96,6 +109,7 @@ const view_class_t state_view = {"state",
                                  .wraps = true,
                                  .wide = true,
                                  .build = build_state_view,
+                                 .draw = draw_state_row,
                                  .enter = enter_state_row};
 
 void browser_visit(session_t *session, uint32_t state) {
@@ -103,6 +117,7 @@ void browser_visit(session_t *session, uint32_t state) {
     const graph_t *graph = survey_graph(&browser->survey);
     size_t asked = 0;
     browser->state = state;
+    page_free(&browser->neighbours);
     survey_ask_conditions(&browser->survey, state);
     for (uint32_t from = 0; from < graph->states.count && asked < LABELLED_NEIGHBOURS; from++) {
         if (graph_has_edge(graph, from, state)) {
@@ -121,5 +136,5 @@ uint32_t browser_selection(session_t *session) {
     view_update(view);
     if (view->kind == &graph_view)
         return view->cursor < view->count ? state_at(browser_of(session), view->cursor) : NONE;
-    return view_tag(view) != NONE ? view_tag(view) : browser_of(session)->state;
+    return neighbour_at(browser_of(session), view->cursor);
 }

@@ -4,7 +4,7 @@
 
 #include "core/explain/reprove.h"
 #include "core/prove/certificate.h"
-#include "tui/feature.h"
+#include "tui/features/invariants/inquiry.h"
 
 // The note in which the worker hands over the script for a core.
 static const char SCRIPT_NOTE[] = "certificate_script";
@@ -118,7 +118,9 @@ static status_t write_certificate(analysis_t *analysis) {
         else
             add_model(&bundle, &analysis->subjects.items[i]);
     }
-    if (!bundle.claims) {
+    if (!option_may_write(analysis, "certificate", 0)) {
+        status = STATUS_ERROR;
+    } else if (!bundle.claims) {
         shell_warn("%s: no proof to write to %s", analysis->model->sources.items[0].path, path);
     } else if (write_or_append(path, &bundle)) {
         analysis->notes = analysis->notes ? analysis->notes : json_object();
@@ -131,6 +133,8 @@ static status_t write_certificate(analysis_t *analysis) {
 }
 
 static bool run_certificate(session_t *session, const char *path) {
+    if (!command_may_write(session, path, 0))
+        return false;
     bundle_t bundle = {0};
     add_model(&bundle, session->subject);
     if (!bundle.claims)

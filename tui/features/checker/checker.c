@@ -55,7 +55,8 @@ static status_t run_checker(const options_t *options) {
 
 typedef struct {
     rounds_t rounds;
-    size_t shown;  // rounds that the view has had
+    page_t rows;   // kept, as the view is built after every key
+    size_t shown;  // the rounds in them
     bool switched; // the user wants the opposite of what --no-invariants says
 } state_t;
 
@@ -68,7 +69,8 @@ static void build_view(view_t *view) {
     const rounds_t *rounds = &state->rounds;
     line_add(&view->title, STYLE_PLAIN, "Checker");
     if (!rounds->rounds) {
-        page_format(&view->rows, STYLE_DIM, "Not run on this model yet: `checker` runs it.");
+        view->count = 0;
+        page_format(&view->heading, STYLE_DIM, "Not run on this model yet: `checker` runs it.");
         return;
     }
     line_format(&view->title, STYLE_PLAIN, ": %s, %s invariants",
@@ -77,12 +79,20 @@ static void build_view(view_t *view) {
     rounds_summary(rounds, page_add(&view->heading, NONE));
     if (rounds->status == CHECKER_FAILS)
         page_format(&view->heading, STYLE_DIM, "Enter shows the run.");
-    rounds_page(rounds, &view->rows);
     size_t done = json_array_size(rounds->rounds);
-    for (size_t row = 0; done > state->shown && row < view->rows.count; row++)
-        if (view->rows.items[row].tag == done - 1)
+    if (done != state->shown) {
+        page_free(&state->rows);
+        rounds_page(rounds, &state->rows);
+    }
+    view->count = state->rows.count;
+    for (size_t row = 0; done != state->shown && row < view->count; row++)
+        if (state->rows.items[row].tag == done - 1)
             view_select(view, row);
     state->shown = done;
+}
+
+static void draw_row(view_t *view, size_t row, line_t *line) {
+    line_copy_row(line, &state_of(view->session)->rows, row);
 }
 
 static void open_counterexample(view_t *view, size_t row) {
@@ -92,12 +102,17 @@ static void open_counterexample(view_t *view, size_t row) {
         inquiry_open_trace(&rounds->inquiry, view->session, rounds->goal);
 }
 
-static const view_class_t checker_view = {"checker",           PANE_MAIN,
-                                          .wraps = true,       .wide = true,
-                                          .build = build_view, .enter = open_counterexample};
+static const view_class_t checker_view = {"checker",
+                                          PANE_MAIN,
+                                          .wraps = true,
+                                          .wide = true,
+                                          .build = build_view,
+                                          .draw = draw_row,
+                                          .enter = open_counterexample};
 
 static void close_rounds(session_t *session) {
     rounds_free(&state_of(session)->rounds);
+    page_free(&state_of(session)->rows);
     state_of(session)->shown = 0;
 }
 

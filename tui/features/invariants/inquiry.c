@@ -177,6 +177,11 @@ const char *json_text_of(const json_t *object, const char *key) {
     return text ? text : "";
 }
 
+void line_copy_row(line_t *line, const page_t *page, size_t row) {
+    line_append(line, &page->items[row].line);
+    line->gutter = page->items[row].line.gutter;
+}
+
 // Its own goals, and the obligations that were tried on the way.
 static bool is_reported(const inquiry_t *inquiry, uint32_t goal) {
     return inquiry_is_about(inquiry, goal) ||
@@ -224,6 +229,20 @@ void inquiry_open_trace(const inquiry_t *inquiry, session_t *session, uint32_t g
                                  .trace = inquiry->subject.outcomes.items[goal].result.trace,
                                  .step = SIZE_MAX,
                                  .broken = broken->term});
+}
+
+bool option_may_write(const analysis_t *analysis, const char *option, unsigned flags) {
+    const char *path = option_text(analysis->options, option);
+    const char *refusal = path ? destination_refusal(analysis->model, path, flags) : NULL;
+    if (refusal)
+        shell_fail("--%s: %s is %s: give another file", option, path, refusal);
+    return !refusal;
+}
+
+bool command_may_write(session_t *session, const char *path, unsigned flags) {
+    flags |= session->scripted ? 0 : DESTINATION_ON_SCREEN;
+    const char *refusal = destination_refusal(session->model, path, flags);
+    return !refusal || session_fail(session, "%s is %s: give another file", path, refusal);
 }
 
 static bool is_asked_for(const options_t *options, const subject_t *subject) {

@@ -16,6 +16,8 @@ static json_t *json_of_listing(const listing_t *listing) {
 }
 
 static status_t list_node(const analysis_t *analysis, const subject_t *subject) {
+    if (!option_may_write(analysis, "lemmas", DESTINATION_LUSTRE))
+        return STATUS_ERROR;
     listing_t listing = {0};
     inquiry_begin(&listing.inquiry, analysis, subject, NONE);
     job_start(&listing.inquiry.job, &listing_job, &listing, options_deadline(analysis->options));
@@ -116,6 +118,8 @@ static bool write_lemmas(session_t *session, const char *path) {
     const listing_t *listing = listing_of(session);
     if (!listing->entries)
         return session_fail(session, "no invariants are listed yet: run `invariants` first");
+    if (!command_may_write(session, path, DESTINATION_LUSTRE))
+        return false;
     if (!listing_write(listing, path))
         return session_fail(session, "cannot write %s: %s", path, strerror(errno));
     session_say(session, "wrote the model with its lemmas to %s", path);
