@@ -175,16 +175,16 @@ SIMPLE_COMMAND(run_cores, show_cores(session))
 SIMPLE_COMMAND(run_again, check_again(session))
 
 static const command_t commands[] = {
-    {"matrix", NULL, NULL, "Show the set's models against their properties", run_matrix,
+    {"variants", NULL, NULL, "Show the set's models against their properties", run_matrix,
      .modelless = true},
     {"variant", "NAME", NULL, "Move to a model of the set", run_variant, .modelless = true},
-    {"mark-variant", "[NAME]", "m Space", "Mark a model to compare others with", run_mark, "matrix",
+    {"mark-variant", "[NAME]", "m Space", "Mark a model to compare others with", run_mark, "variants",
      .hint = "mark", .modelless = true},
     {"compare-variants", "[NAME]", "d", "Show a model beside the marked one, or the one above",
-     run_compare, "matrix", .hint = "compare", .modelless = true},
-    {"set-cores", NULL, "c", "Show which classes change across the set", run_cores, "matrix",
+     run_compare, "variants", .hint = "compare", .modelless = true},
+    {"set-cores", NULL, "c", "Show which classes change across the set", run_cores, "variants",
      .hint = "cores", .modelless = true},
-    {"check-set", NULL, "R", "Check the set again", run_again, "matrix set-cores",
+    {"check-set", NULL, "R", "Check the set again", run_again, "variants set-cores",
      .modelless = true},
     {0},
 };

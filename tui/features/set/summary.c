@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { INDENT = 4, NAMED_FAILURES = 3, NAMED_MEMBERS = 3 };
+enum { INDENT = 4, NAMED_FAILURES = 3 };
 
 static const verdict_t verdict_order[] = {VERDICT_VALID, VERDICT_FALSIFIED, VERDICT_UNKNOWN};
 
@@ -25,14 +25,13 @@ char *column_name(const set_t *set, uint32_t index) {
                    column->goal.name);
 }
 
-static void add_column_name(line_t *line, style_t style, const set_t *set, uint32_t column) {
+void line_add_column(line_t *line, style_t style, const set_t *set, uint32_t column) {
     char *name = column_name(set, column);
     line_add(line, style, name);
     free(name);
 }
 
-// Adds nothing at the start of a list, and a comma later.
-static void separate(line_t *line, size_t *items) {
+void line_separate(line_t *line, size_t *items) {
     line_add(line, STYLE_PLAIN, (*items)++ ? ", " : "");
 }
 
@@ -82,12 +81,12 @@ void line_add_set_tally(line_t *line, const set_t *set) {
     line_add(line, STYLE_STRONG, set->members.count ? ": " : "");
     for (size_t i = 0; i < COUNT(kinds); i++) {
         if (counts[kinds[i].status]) {
-            separate(line, &items);
+            line_separate(line, &items);
             line_format(line, kinds[i].style, "%zu %s", counts[kinds[i].status], kinds[i].word);
         }
     }
     if (to_go) {
-        separate(line, &items);
+        line_separate(line, &items);
         line_format(line, STYLE_PLAIN, "%zu to go", to_go);
     }
 }
@@ -109,7 +108,7 @@ static void add_group(line_t *line, const set_t *set, const member_t *member, ve
             named == NAMED_FAILURES)
             continue;
         line_add(line, STYLE_PLAIN, named++ ? ", " : ": ");
-        add_column_name(line, STYLE_PLAIN, set, cell->column);
+        line_add_column(line, STYLE_PLAIN, set, cell->column);
         if (cell->verdict == VERDICT_FALSIFIED)
             line_format(line, STYLE_PLAIN, " at step %u", cell->steps - 1);
     }
@@ -156,7 +155,7 @@ static void add_column_tally(page_t *page, const set_t *set, uint32_t column,
                              const size_t *counts) {
     const goal_t *goal = &set->columns.items[column].goal;
     line_t *line = page_add(page, NONE);
-    add_column_name(line, STYLE_STRONG, set, column);
+    line_add_column(line, STYLE_STRONG, set, column);
     line_add(line, STYLE_STRONG, ": ");
     size_t items = 0, present = 0;
     for (size_t i = 0; i < COUNT(verdict_order); i++) {
@@ -164,7 +163,7 @@ static void add_column_tally(page_t *page, const set_t *set, uint32_t column,
         present += counts[verdict];
         if (!counts[verdict])
             continue;
-        separate(line, &items);
+        line_separate(line, &items);
         line_format(line, verdict_style(goal, verdict), "%s in %zu", verdict_word(goal, verdict),
                     counts[verdict]);
     }
@@ -200,112 +199,4 @@ status_t set_status(const set_t *set) {
     for (size_t i = 0; i < set->members.count; i++)
         status = status_worst(status, member_status(set, &set->members.items[i]));
     return status;
-}
-
-// ---- Cores across the set
-
-// The members in which one property is explained.
-typedef struct {
-    const set_t *set;
-    const column_t *column;
-    VEC(const member_t *) members;
-    VEC(const cell_t *) cells;
-    size_t (*counts)[CLASS_KINDS]; // by element
-} survey_t;
-
-// An undecided class is no evidence of a change.
-static bool changes(const size_t *counts) {
-    size_t kinds = 0;
-    for (unsigned kind = CLASS_MUST; kind < CLASS_KINDS; kind++)
-        kinds += counts[kind] > 0;
-    return kinds > 1;
-}
-
-// Lists the elements that have the class throughout; or, for CLASS_UNDECIDED, that may yet.
-static void add_steady(page_t *page, const survey_t *survey, element_class_t element_class) {
-    line_t *line = NULL;
-    size_t items = 0;
-    for (size_t element = 0; element < survey->column->elements.count; element++) {
-        const size_t *counts = survey->counts[element];
-        if (element_class == CLASS_UNDECIDED ? !counts[CLASS_UNDECIDED] || changes(counts)
-                                             : counts[element_class] < survey->cells.count)
-            continue;
-        if (!line) {
-            line = page_format(page, STYLE_PLAIN, "  ");
-            line_format(line, class_style(element_class), "%s in %s: ", class_name(element_class),
-                        element_class == CLASS_UNDECIDED ? "some" : "all");
-            line->gutter = INDENT;
-        }
-        separate(line, &items);
-        line_add(line, STYLE_PLAIN, survey->column->elements.items[element]);
-    }
-}
-
-static void add_holders(line_t *line, const survey_t *survey, uint32_t element, unsigned kind) {
-    size_t named = 0;
-    for (size_t i = 0; i < survey->cells.count && named <= NAMED_MEMBERS; i++) {
-        if (cell_class(survey->cells.items[i], element) != kind)
-            continue;
-        line_add(line, STYLE_DIM, named ? "; " : " (");
-        line_add(line, STYLE_DIM,
-                 named++ < NAMED_MEMBERS ? member_name(survey->set, survey->members.items[i])
-                                         : "...");
-    }
-    line_add(line, STYLE_DIM, ")");
-}
-
-static void add_change(page_t *page, const survey_t *survey, uint32_t element) {
-    static const unsigned kinds[] = {CLASS_MUST, CLASS_MAY, CLASS_IRRELEVANT, CLASS_ABSENT,
-                                     CLASS_UNDECIDED};
-    page_format(page, STYLE_PLAIN, "  %s changes class:", survey->column->elements.items[element]);
-    for (size_t i = 0; i < COUNT(kinds); i++) {
-        size_t count = survey->counts[element][kinds[i]];
-        if (!count)
-            continue;
-        bool absent = kinds[i] == CLASS_ABSENT;
-        line_t *line = page_format(page, STYLE_PLAIN, "%*s", INDENT, "");
-        line_format(line, absent ? STYLE_DIM : class_style(kinds[i]), "%s in %zu",
-                    absent ? "absent" : class_name(kinds[i]), count);
-        line->gutter = INDENT + 2;
-        add_holders(line, survey, element, kinds[i]);
-    }
-}
-
-static void add_survey(page_t *page, survey_t *survey, uint32_t column) {
-    size_t elements = survey->column->elements.count;
-    survey->counts = xcalloc(elements, sizeof *survey->counts);
-    for (size_t i = 0; i < survey->cells.count; i++)
-        for (uint32_t element = 0; element < elements; element++)
-            survey->counts[element][cell_class(survey->cells.items[i], element)]++;
-    line_t *line = page_format(page, STYLE_HEADING, "Cores of ");
-    add_column_name(line, STYLE_HEADING, survey->set, column);
-    line_add(line, STYLE_PLAIN, ", over the ");
-    line_add_count(line, STYLE_PLAIN, survey->cells.count, "model");
-    line_add(line, STYLE_PLAIN, " where it is proved");
-    add_steady(page, survey, CLASS_MUST);
-    add_steady(page, survey, CLASS_MAY);
-    add_steady(page, survey, CLASS_IRRELEVANT);
-    add_steady(page, survey, CLASS_UNDECIDED);
-    for (uint32_t element = 0; element < elements; element++)
-        if (changes(survey->counts[element]))
-            add_change(page, survey, element);
-    page_add(page, NONE);
-    free(survey->counts);
-}
-
-void summarise_cores(const set_t *set, page_t *page) {
-    for (uint32_t column = 0; column < set->columns.count; column++) {
-        survey_t survey = {set, .column = &set->columns.items[column]};
-        for (size_t i = 0; survey.column->elements.count && i < set->members.count; i++) {
-            const cell_t *cell = member_cell(&set->members.items[i], column);
-            if (cell && cell->explained) {
-                vec_push(&survey.members, &set->members.items[i]);
-                vec_push(&survey.cells, cell);
-            }
-        }
-        if (survey.cells.count)
-            add_survey(page, &survey, column);
-        vec_free(&survey.members);
-        vec_free(&survey.cells);
-    }
 }

@@ -10,6 +10,9 @@ const char *member_name(const set_t *set, const member_t *member);
 const char *label_name(const set_t *set, const char *label);
 // With its node's name where that is needed. The caller frees it.
 char *column_name(const set_t *set, uint32_t column);
+void line_add_column(line_t *line, style_t style, const set_t *set, uint32_t column);
+// Counts one more item of a list, and adds a comma unless it is the first.
+void line_separate(line_t *line, size_t *items);
 
 // Adds "falsified in 3 steps, by the old trace of N=2".
 void line_add_answer(line_t *line, const set_t *set, const cell_t *cell);
