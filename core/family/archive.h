@@ -12,6 +12,7 @@ typedef struct {
     size_t bytes;
     map_t slices, labels; // to dossiers
     double credit;        // seconds that attempts at reuse may still waste
+    bool shifting;        // invariants have lately needed their constants moved
 } archive_t;
 
 void archive_free(archive_t *archive);

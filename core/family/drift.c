@@ -88,12 +88,52 @@ static const constant_t *heir_of(const constant_list_t *changes, const constant_
     return heir;
 }
 
+// Would the changes come about if some constants all moved by `by`, perhaps into each other's
+// places, as N and N - 1 do? If so, fills the drift.
+static bool all_moved_by(const constant_list_t *changes, value_t by, drift_t *drift) {
+    constant_list_t rest;
+    vec_copy(&rest, changes);
+    bool fits = true;
+    for (size_t i = 0; i < rest.count && fits; i++) {
+        const constant_t *at = &rest.items[value_sign(by) > 0 ? i : rest.count - 1 - i];
+        if (!at->uses)
+            continue;
+        constant_t *to = bsearch(&(constant_t){.size = value_add(at->size, by)}, rest.items,
+                                 rest.count, sizeof *rest.items, by_size);
+        fits = at->uses < 0 && to && drift->count < MOST_MOVES;
+        if (fits) {
+            to->uses += at->uses;
+            vec_push(drift, (move_t){at->size, by});
+        }
+    }
+    vec_free(&rest);
+    drift->count = fits ? drift->count : 0;
+    return fits;
+}
+
+// Tries the steps from the first constant that lost uses to its neighbours.
+static bool find_common_step(const constant_list_t *changes, drift_t *drift) {
+    size_t lost = 0;
+    while (lost < changes->count && changes->items[lost].uses >= 0)
+        lost++;
+    for (size_t i = 2; lost < changes->count && i < 2 * MOST_MOVES; i++) {
+        size_t other = i % 2 ? lost - i / 2 : lost + i / 2;
+        if (other < changes->count &&
+            all_moved_by(changes,
+                         value_subtract(changes->items[other].size, changes->items[lost].size),
+                         drift))
+            return true;
+    }
+    return false;
+}
+
 drift_t drift_since(const dossier_t *dossier, const constant_list_t *now) {
     drift_t drift = {0};
     if (!dossier->parts[PART_CONSTANTS])
         return drift;
     constant_list_t changes = changes_since(dossier->parts[PART_CONSTANTS], now);
-    for (size_t i = 0; i < changes.count && drift.count <= MOST_MOVES; i++) {
+    bool common = find_common_step(&changes, &drift);
+    for (size_t i = 0; !common && i < changes.count && drift.count <= MOST_MOVES; i++) {
         const constant_t *lost = &changes.items[i];
         const constant_t *heir = lost->uses < 0 ? heir_of(&changes, lost) : NULL;
         if (heir)

@@ -74,6 +74,21 @@ static repairer_t *prepare_repair(heir_t *heir) {
     return repairer_new(heir->system->terms, &heir->broken, heir->assignment->repair);
 }
 
+// Stops the engines once only goals that a twin vouches for are open.
+typedef struct {
+    const heir_t *heir;
+    const index_list_t *goals;
+    size_t needed;
+    stop_t stop;
+} watch_t;
+
+static void on_result(void *context, size_t index, const result_t *result) {
+    watch_t *watch = context;
+    if (result->verdict != VERDICT_UNKNOWN &&
+        !bitset_has(watch->heir->vouched, watch->goals->items[index]) && --watch->needed == 0)
+        watch->stop.requested = true;
+}
+
 // Gives the portfolio what is still open. Goals that a twin vouches for go too, unless the rest
 // are sure to fail: they may be the lemmas that the rest need. Null if there was nothing to do.
 static repairer_t *run_engines(heir_t *heir) {
@@ -84,9 +99,12 @@ static repairer_t *run_engines(heir_t *heir) {
     bool hopeful = open.count > 0;
     task_open_goals(task, &open);
     term_list_t goals = {0};
+    watch_t watch = {heir, &open, .stop.parent = heir->assignment->prover->stop};
     for (size_t i = 0; i < open.count; i++) {
-        if (!hopeful && bitset_has(heir->vouched, open.items[i]))
+        bool vouched = bitset_has(heir->vouched, open.items[i]);
+        if (vouched && !hopeful)
             continue;
+        watch.needed += !vouched;
         open.items[goals.count] = open.items[i];
         vec_push(&goals, task->goals[open.items[i]]);
     }
@@ -97,7 +115,8 @@ static repairer_t *run_engines(heir_t *heir) {
         prover_t prover = *heir->assignment->prover;
         prover.advisor = repairer_advisor(repairer);
         prover.engines = hopeful || prover.engines ? prover.engines : refuters;
-        prove(&prover, goals.items, goals.count, NULL, results);
+        prover.stop = &watch.stop;
+        prove(&prover, goals.items, goals.count, &(prove_observer_t){on_result, &watch}, results);
     }
     for (size_t i = 0; i < goals.count; i++) {
         results[i].seconds += offset;

@@ -23,8 +23,7 @@ static unsigned depth_of(const dossier_t *dossier) {
     return dossier->k < DEEPEST ? dossier->k : DEEPEST;
 }
 
-// One check of the whole invariant, for the goals that it proved before.
-static void try_invariant(heir_t *heir, const dossier_t *source) {
+static index_list_t goals_proved_by(const heir_t *heir, const dossier_t *source) {
     index_list_t goals = {0};
     heir_hopeful_goals(heir, &goals);
     size_t kept = 0;
@@ -34,22 +33,42 @@ static void try_invariant(heir_t *heir, const dossier_t *source) {
             goals.items[kept++] = goals.items[i];
     }
     goals.count = kept;
-    map_t seen = {0};
-    lemma_list_t lemmas = {0};
-    dossier_get_lemmas(source, PART_INVARIANT, heir->system, &seen, &lemmas);
+    return goals;
+}
+
+// The lemmas with their constants moved as the model's have; empty if that changes none.
+static lemma_list_t shift_lemmas(const heir_t *heir, const dossier_t *source,
+                                 const lemma_list_t *lemmas) {
     drift_t drift = drift_since(source, &heir->constants);
-    if (!validate(heir, &goals, &lemmas, depth_of(source), (lineage_t){REUSE_INVARIANT, source})) {
-        bool moved = false;
-        for (size_t i = 0; drift.count && i < lemmas.count; i++) {
-            term_t old = lemmas.items[i].term;
-            lemmas.items[i].term = drift_follow(heir->system->terms, &drift, old);
-            moved |= lemmas.items[i].term != old;
-        }
-        if (moved)
-            validate(heir, &goals, &lemmas, depth_of(source), (lineage_t){REUSE_SHIFTED, source});
+    lemma_list_t shifted = {0};
+    bool moved = false;
+    for (size_t i = 0; drift.count && i < lemmas->count; i++) {
+        term_t term = drift_follow(heir->system->terms, &drift, lemmas->items[i].term);
+        vec_push(&shifted, (lemma_t){term, ORIGIN_REUSED});
+        moved |= term != lemmas->items[i].term;
     }
+    shifted.count = moved ? shifted.count : 0;
     vec_free(&drift);
-    vec_free(&lemmas);
+    return shifted;
+}
+
+// The invariant as it was, and shifted; whichever worked when both were last at hand goes first.
+static void try_invariant(heir_t *heir, const dossier_t *source) {
+    index_list_t goals = goals_proved_by(heir, source);
+    map_t seen = {0};
+    lemma_list_t forms[2] = {0};
+    dossier_get_lemmas(source, PART_INVARIANT, heir->system, &seen, &forms[0]);
+    forms[1] = shift_lemmas(heir, source, &forms[0]);
+    bool both = forms[1].count > 0, valid = false;
+    for (int i = 0; i <= both && goals.count && !valid; i++) {
+        bool shifted = both && heir->archive->shifting != i;
+        valid = validate(heir, &goals, &forms[shifted], depth_of(source),
+                         (lineage_t){shifted ? REUSE_SHIFTED : REUSE_INVARIANT, source});
+        if (valid && both)
+            heir->archive->shifting = shifted;
+    }
+    vec_free(&forms[0]);
+    vec_free(&forms[1]);
     map_free(&seen);
     vec_free(&goals);
 }

@@ -3,6 +3,8 @@
 #include "core/family/dossier.h"
 
 enum { MOST_ADDED = 4, MOST_FRAMES_KEPT = 1000, MOST_VOCABULARY = 200 };
+// An old cube is of use only if the bad one implies more than this share of its literals.
+static const double LEAST_OVERLAP = 0.7;
 
 // What is known of the old lemmas in the frames of one goal.
 typedef struct {
@@ -140,17 +142,37 @@ static void advise_eagerly(repairer_t *repairer, advice_t *advice, frames_t *fra
     }
 }
 
-// Only a cube that holds all of the bad one can block it, and those that more frames held go first.
+// Fills `shared` with the old cube's literals that the bad cube implies.
+static void overlap(const cube_t *old, const cube_t *bad, cube_t *shared) {
+    shared->count = 0;
+    for (size_t i = 0; i < old->count; i++)
+        if (cube_covers(&(cube_t){&old->items[i], 1, 1}, bad))
+            vec_push(shared, old->items[i]);
+}
+
+// Old cubes rank by their overlap with the bad one, and then by how many frames held them. The
+// overlap of the best is mended with the bad cube's literals, so that what is blocked holds it.
 static void advise_lazily(repairer_t *repairer, advice_t *advice, frames_t *frames,
                           const cube_t *bad, unsigned level, unsigned top, const stop_t *stop) {
-    for (size_t i = 0; i < repairer->cubes.count; i++) {
+    cube_t shared = {0};
+    size_t chosen = NONE;
+    double best = LEAST_OVERLAP;
+    for (size_t i = 0; i < repairer->cubes.count && best < 1; i++) {
         const cube_t *old = &repairer->cubes.items[i];
-        if (advice->tried[i] >= level || !cube_covers(old, bad))
+        if (advice->tried[i] >= level)
             continue;
-        if (!take_over(repairer, frames, old, bad, level, top, stop))
-            advice->tried[i] = level;
-        return;
+        overlap(old, bad, &shared);
+        if ((double)shared.count > best * (double)old->count) {
+            best = (double)shared.count / (double)old->count;
+            chosen = i;
+        }
     }
+    if (chosen != NONE) {
+        overlap(&repairer->cubes.items[chosen], bad, &shared);
+        if (!take_over(repairer, frames, &shared, bad, level, top, stop) || best < 1)
+            advice->tried[chosen] = level;
+    }
+    vec_free(&shared);
 }
 
 static void advise(void *context, frames_t *frames, const cube_t *bad, unsigned level, unsigned top,

@@ -39,10 +39,14 @@ static bool is_report(const char *path) {
 }
 
 static bool names_a_set(const options_t *options) {
+    if (options->files.count != 1)
+        return options->files.count > 1;
+    for (const option_t *option = set_feature.options; option->name; option++)
+        if (option_given(options, option->name))
+            return true;
     struct stat status;
-    const char *first = options->files.count ? options->files.items[0] : NULL;
-    return first && (options->files.count > 1 || option_given(options, "vary") ||
-                     is_report(first) || (stat(first, &status) == 0 && S_ISDIR(status.st_mode)));
+    const char *path = options->files.items[0];
+    return is_report(path) || (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
 }
 
 static bool start(session_t *session) {
@@ -178,8 +182,8 @@ static const command_t commands[] = {
     {"variants", NULL, NULL, "Show the set's models against their properties", run_matrix,
      .modelless = true},
     {"variant", "NAME", NULL, "Move to a model of the set", run_variant, .modelless = true},
-    {"mark-variant", "[NAME]", "m Space", "Mark a model to compare others with", run_mark, "variants",
-     .hint = "mark", .modelless = true},
+    {"mark-variant", "[NAME]", "m Space", "Mark a model to compare others with", run_mark,
+     "variants", .hint = "mark", .modelless = true},
     {"compare-variants", "[NAME]", "d", "Show a model beside the marked one, or the one above",
      run_compare, "variants", .hint = "compare", .modelless = true},
     {"set-cores", NULL, "c", "Show which classes change across the set", run_cores, "variants",

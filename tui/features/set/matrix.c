@@ -208,7 +208,7 @@ static void enter(view_t *view, size_t row) {
         select_column(opened, &matrix->set.columns.items[matrix->column]);
 }
 
-const view_class_t set_matrix_view = {"variants",       PANE_MAIN,          .wide = true,
+const view_class_t set_matrix_view = {"variants",     PANE_MAIN,          .wide = true,
                                       .build = build, .draw = draw,       .moved = moved,
                                       .enter = enter, .clicked = clicked, .sideways = sideways};
 

@@ -77,10 +77,13 @@ static void give_up(runner_t *runner, const char *reason) {
     runner->member = NULL;
     for (size_t i = 0; i < runner->set->members.count; i++) {
         member_t *member = &runner->set->members.items[i];
-        if (member->state == MEMBER_WAITING || member->state == MEMBER_WORKING) {
+        if (member->state == MEMBER_DONE || member->state == MEMBER_BROKEN)
+            continue;
+        // Cells without a report are those of a run before this one, and they stay.
+        if (member->report || !member->cells.count)
             update(runner, member, empty_report(member, reason));
-            conclude(runner, member);
-        }
+        member->state = MEMBER_DONE;
+        conclude(runner, member);
     }
 }
 
