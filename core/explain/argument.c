@@ -15,7 +15,7 @@ static answer_t try_with_less(inductor_t *inductor, term_t goal, proof_t *proof,
     answer_t answer = !houdini_step(inductor, &claims, k, goal, stop) ? ANSWER_UNKNOWN
                       : claims.count                                  ? ANSWER_UNSAT
                                                                       : ANSWER_SAT;
-    proof_t less = {k, claims};
+    proof_t less = {.k = k, .lemmas = claims};
     if (answer == ANSWER_UNSAT)
         answer = inductor_check(inductor, goal, &less, NULL, stop);
     if (answer == ANSWER_UNSAT) {

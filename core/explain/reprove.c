@@ -19,7 +19,8 @@ prover_t prover_for_copy(const prover_t *prover, const system_t *copy) {
 
 result_t reprove(const prover_t *prover, term_t goal, const result_t *earlier) {
     result_t result = *earlier;
-    result.proof = proof_clone(&earlier->proof);
+    // Which elements it can do without is known of the whole system only.
+    result.proof = proof_clone(&(proof_t){.k = earlier->proof.k, .lemmas = earlier->proof.lemmas});
     if (proof_check(prover->smt, prover->system, NULL, goal, &result.proof, NULL, prover->stop) ==
         ANSWER_UNSAT)
         return result;

@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "core/explain/argument.h"
 #include "core/explain/reprove.h"
 #include "tui/features/cores/choice.h"
+#include "tui/text/destination.h"
 
 enum { PATIENCE_SECONDS = 10 };
 
@@ -82,25 +82,12 @@ static void ended(void *export, job_end_t end, const char *reason) {
     export_finish(export);
 }
 
-static bool is_source(const model_t *model, const char *path) {
-    struct stat target, source;
-    if (stat(path, &target) != 0)
-        return false;
-    for (size_t i = 0; i < model->sources.count; i++)
-        if (stat(model->sources.items[i].path, &source) == 0 && source.st_dev == target.st_dev &&
-            source.st_ino == target.st_ino)
-            return true;
-    return false;
-}
-
 bool export_start(export_t *export, session_t *session, const char *path, const bitset_t *core,
                   bitset_t *cut) {
     static const job_class_t kind = {
         .title = "exporting", .run = work, .receive = receive, .ended = ended};
-    const char *refusal = is_source(session->model, path) ? "the model's own source"
-                          : !session->scripted && strcmp(path, "-") == 0
-                              ? "standard output, which the screen needs"
-                              : NULL;
+    const char *refusal = destination_refusal(
+        session->model, path, DESTINATION_LUSTRE | (session->scripted ? 0 : DESTINATION_ON_SCREEN));
     if (refusal) {
         free(cut);
         return session_fail(session, "%s is %s: give another file", path, refusal);
