@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/explain/sinks.h"
 #include "core/system/machine.h"
 #include "core/system/random.h"
 
@@ -52,6 +53,7 @@ struct forager {
     uint32_t goal_slot;
     random_t random;
     index_list_t watched, groups;
+    term_list_t sinks;
     value_list_t constants[3], examples; // by sort; rows of inputs
     pool_t sound, faulty;
     bitset_t *cut, *cut_assertions;
@@ -99,6 +101,7 @@ forager_t *forager_new(const system_t *system, term_t goal, const slice_t *slice
     for (size_t i = 0; discrete.count && i < (size_t)GROUPS * GROUP_SIZE; i++)
         vec_push(&forager->groups, discrete.items[below(forager, discrete.count)]);
     vec_free(&discrete);
+    sinks_find(system, slice, goal, &forager->sinks);
     return forager;
 }
 
@@ -122,6 +125,7 @@ void forager_free(forager_t *forager) {
     vec_free(&forager->examples);
     vec_free(&forager->watched);
     vec_free(&forager->groups);
+    vec_free(&forager->sinks);
     vec_free(&forager->breakable);
     vec_free(&forager->start);
     free(forager->cut);
@@ -304,6 +308,15 @@ static bool enter_state(forager_t *forager, const node_t *node) {
     return true;
 }
 
+static bool has_sunk(const forager_t *forager, const value_t *row) {
+    for (size_t i = 0; i < forager->sinks.count; i++) {
+        term_t sink = forager->sinks.items[i];
+        if (sink->op == TERM_NOT ? !row[sink->args[0]->payload] : row[sink->payload])
+            return true;
+    }
+    return false;
+}
+
 // One step, or a burst of like ones, from a kept state. Returns the step that breaks the goal, if
 // any.
 static const node_t *venture(forager_t *forager) {
@@ -328,7 +341,8 @@ static const node_t *venture(forager_t *forager) {
         }
         pool_t *pool = injects || (node && node->faulty) ? &forager->faulty : &forager->sound;
         bool breaks = allowed && !machine_slot_value(forager->machine, forager->goal_slot);
-        if (!allowed || (pool->values > MOST_KEPT_VALUES && !breaks))
+        if (!allowed || (!breaks && has_sunk(forager, row)) ||
+            (pool->values > MOST_KEPT_VALUES && !breaks))
             return NULL;
         news_t news = news_in(forager, pool, row);
         if (news != NEWS_KINDS || breaks || steps)

@@ -10,10 +10,11 @@ enum {
     LONGEST_USUAL = 5,
     DEPTH_MARGIN = 2,
     DEEPEST = LONGEST_USUAL + DEPTH_MARGIN,
+    ALWAYS_AFFORDABLE = 3,
     MOST_TRIALS = 24,
 };
 
-static const double LOOK_SECONDS = 0.5, LOOK_SECONDS_PER_TERM = 5e-4,
+static const double LOOK_SECONDS = 0.3, LOOK_SECONDS_PER_TERM = 2e-4,
                     FORAGE_SECONDS_PER_TERM = 2e-6;
 // In a trial: one turn of the engines, and the forager's time for each second of theirs.
 static const double TURN_SECONDS = 0.01, FORAGE_SHARE = 0.3;
@@ -37,6 +38,7 @@ struct probe {
     proof_t proof;       // the last that worked
     unsigned greatest_k; // of them all
     unsigned longest;    // counterexample
+    unsigned affordable; // steps, beyond which the shared unrolling has proved too slow
     forager_t *forager;
     bitset_list_t clearing[DEEPEST]; // by step: sets under which the goal cannot fail there
     VEC(trial_t *) trials;
@@ -46,6 +48,10 @@ struct probe {
 
 static const bitset_t *cone_of(const probe_t *probe) {
     return probe->inquiry->ledger->result.cone;
+}
+
+static double look_seconds(const probe_t *probe) {
+    return LOOK_SECONDS + LOOK_SECONDS_PER_TERM * (double)probe->inquiry->slice.terms.count;
 }
 
 static void make_inductor(probe_t *probe) {
@@ -67,7 +73,8 @@ probe_t *probe_new(inquiry_t *inquiry, smt_t *smt, const proof_t *proof) {
     *probe = (probe_t){.inquiry = inquiry,
                        .system = inquiry->prover->system,
                        .stop = inquiry->prover->stop,
-                       .smt = smt};
+                       .smt = smt,
+                       .affordable = DEEPEST};
     probe->breaker = breaker_new(probe->system, inquiry->goal, &inquiry->slice, inquiry->ledger);
     probe->forager = forager_new(probe->system, inquiry->goal, &inquiry->slice);
     probe->fixed = bitset_new(cone_of(probe)->size);
@@ -203,11 +210,14 @@ static bool is_cleared(const probe_t *probe, const bitset_t *set, unsigned step)
 
 static bool break_between(probe_t *probe, bitset_t *set, unsigned first, unsigned end) {
     inductor_t *inductor = &probe->inductor;
-    for (unsigned step = first; step < end; step++) {
+    for (unsigned step = first; step < end && step < probe->affordable; step++) {
         if (is_cleared(probe, set, step))
             continue;
+        double started = clock_seconds();
         answer_t answer =
             inductor_refute(inductor, START_INITIAL, NULL, probe->inquiry->goal, step, probe->stop);
+        if (clock_seconds() - started > look_seconds(probe) / 4 && step >= ALWAYS_AFFORDABLE)
+            probe->affordable = step;
         if (answer == ANSWER_SAT)
             return adopt_solved(probe, solver_trace(inductor->base, step + 1), set);
         if (answer == ANSWER_UNKNOWN)
@@ -258,9 +268,7 @@ static finding_t look_briefly(probe_t *probe, const bitset_t *cut, bitset_t *set
     if (map_get(&probe->looked, key) == probe->lemmas.count + 1)
         return FINDING_PENDING;
     const stop_t *outer = probe->stop;
-    stop_t stop = STOP_AFTER(seconds + LOOK_SECONDS +
-                                 LOOK_SECONDS_PER_TERM * (double)probe->inquiry->slice.terms.count,
-                             outer);
+    stop_t stop = STOP_AFTER(seconds + look_seconds(probe), outer);
     probe->stop = &stop;
     finding_t finding = look(probe, cut, set, expectation);
     probe->stop = outer;

@@ -15,6 +15,8 @@ static void *bmc_start(task_t *task, smt_t *smt) {
     bmc_t *bmc = xcalloc(1, sizeof *bmc);
     bmc->task = task;
     bmc->solver = solver_new(smt, task->system, (solver_setup_t){START_INITIAL, task->cut, NULL});
+    if (task->tentative)
+        solver_allow_resuming(bmc->solver);
     bmc->beyond = bitset_new(task->count);
     return bmc;
 }

@@ -6,15 +6,19 @@
 enum {
     MOST_MODES = 12,       // values of a variable that still count as modes
     MOST_LIMITS = 20000,   // over all guards
-    MOST_PAIRED = 4000,    // the same, when there are pairs
+    MOST_PAIRED = 6000,    // the same, when there are pairs or sums
+    MOST_SUMMED = 8,       // numbers in a state whose every sum is tried
+    MOST_CONJUNCTIONS = 3, // as guards
+    MOST_UNFOLDED = 12,    // definitions in one of them
     MOST_AFFINE = 40,      // variables in the affine equations
     PATIENT_WIDENINGS = 4, // after these, a bound skips ever more constants
 };
 
-// first + sign * second; a sign of 0 makes it a single variable. Booleans count as 0 and 1.
+// A sum of variables, less one more if `subtracts`. Booleans stand alone, and count as 0 and 1.
 typedef struct {
-    uint32_t first, second; // positions among the measures, whose first ones are the variables
-    value_t sign;
+    uint32_t positions[MOST_SUMMED]; // among the measures, whose first ones are the variables
+    uint32_t count;
+    bool subtracts; // the last
 } measure_t;
 
 // An upper limit on a measure, or on its negation.
@@ -27,6 +31,7 @@ typedef struct {
 typedef struct {
     uint32_t variable; // or NONE for the guard true
     value_t value;
+    term_t guard;    // says so in terms of the state
     limit_t *limits; // two a measure; null until a state has met the guard
     affine_t hull;
     lemma_list_t lemmas;
@@ -43,6 +48,12 @@ struct domain {
 
 static sort_t sort_of(const domain_t *domain, uint32_t position) {
     return domain->system->variables.items[domain->variables.items[position]].type.sort;
+}
+
+// Sums of enum constants would make no sense to a reader.
+static bool is_number(const domain_t *domain, uint32_t position) {
+    const type_t *type = &domain->system->variables.items[domain->variables.items[position]].type;
+    return type->sort != SORT_BOOL && !type->enumeration;
 }
 
 static int compare_values(const void *a, const void *b) {
@@ -117,18 +128,91 @@ static void add_guards(domain_t *domain) {
         find_modes(domain->system, domain->variables.items[i], &modes);
         for (size_t j = 0; j < modes.count; j++)
             vec_push(&domain->regions,
-                     (region_t){domain->variables.items[i], modes.items[j], .stale = true});
+                     (region_t){domain->variables.items[i], modes.items[j],
+                                term_is(domain->system->terms,
+                                        system_var(domain->system, domain->variables.items[i]),
+                                        modes.items[j]),
+                                .stale = true});
     }
     vec_free(&modes);
 }
 
+typedef struct {
+    const domain_t *domain;
+    unsigned budget; // of definitions to look through; 0 once the term has turned out to need more
+} unfolding_t;
+
+static term_t unfold_to_state(void *context, term_t term) {
+    unfolding_t *unfolding = context;
+    const domain_t *domain = unfolding->domain;
+    if (term->op != TERM_VAR)
+        return NULL;
+    for (size_t i = 0; i < domain->variables.count; i++)
+        if (domain->variables.items[i] == term->payload)
+            return term;
+    term_t definition = domain->system->variables.items[term->payload].definition;
+    if (!definition || (definition->has & TERM_HAS_MEMORY) || unfolding->budget <= 1) {
+        unfolding->budget = 0;
+        return term;
+    }
+    unfolding->budget--;
+    return term_rewrite(domain->system->terms, definition, unfold_to_state, unfolding, NULL);
+}
+
+// A goal's antecedent is often a conjunction over the state, and the slice lists it early.
+static void add_conjunctions(domain_t *domain, const slice_t *slice) {
+    for (size_t i = 0, added = 0; i < slice->terms.count && added < MOST_CONJUNCTIONS; i++) {
+        term_t term = slice->terms.items[i];
+        const variable_t *variable =
+            term->op == TERM_VAR ? &domain->system->variables.items[term->payload] : NULL;
+        if (!variable || !variable->definition || variable->definition->op != TERM_AND)
+            continue;
+        unfolding_t unfolding = {domain, MOST_UNFOLDED};
+        term_t guard = unfold_to_state(&unfolding, term);
+        if (!unfolding.budget || guard == term)
+            continue;
+        vec_push(&domain->regions, (region_t){(uint32_t)term->payload, true, guard, .stale = true});
+        added++;
+    }
+}
+
 static void add_pairs(domain_t *domain) {
     for (uint32_t i = 0; i < domain->variables.count; i++)
-        for (uint32_t j = 0; j < i && domain->measures.count < MOST_PAIRED; j++)
-            for (value_t sign = -1; sign <= 1 && sort_of(domain, i) != SORT_BOOL &&
-                                    sort_of(domain, i) == sort_of(domain, j);
-                 sign += 2)
-                vec_push(&domain->measures, (measure_t){j, i, sign});
+        for (uint32_t j = 0; j < 2 * i && domain->measures.count < MOST_PAIRED; j++)
+            if (is_number(domain, i) && is_number(domain, j / 2) &&
+                sort_of(domain, i) == sort_of(domain, j / 2))
+                vec_push(&domain->measures, (measure_t){{j / 2, i}, 2, j % 2});
+}
+
+// Counters that share a stock, where some of it can leak, obey bounds such as a + b + c <= n.
+static void add_sums(domain_t *domain) {
+    index_list_t numbers = {0};
+    for (uint32_t i = 0; i < domain->variables.count; i++)
+        if (is_number(domain, i) && sort_of(domain, i) == SORT_INT)
+            vec_push(&numbers, i);
+    for (uint32_t chosen = 0; numbers.count <= MOST_SUMMED && chosen < 1U << numbers.count;
+         chosen++) {
+        measure_t sum = {0};
+        for (uint32_t i = 0; i < numbers.count; i++)
+            if (chosen >> i & 1)
+                sum.positions[sum.count++] = numbers.items[i];
+        if (sum.count > 2)
+            vec_push(&domain->measures, sum);
+        for (uint32_t i = 0; sum.count >= 2 && i < numbers.count; i++) {
+            if (chosen >> i & 1)
+                continue;
+            measure_t difference = sum;
+            difference.positions[difference.count++] = numbers.items[i];
+            difference.subtracts = true;
+            vec_push(&domain->measures, difference);
+        }
+    }
+    vec_free(&numbers);
+}
+
+// The sign of a part of the measure, or of its negation where the limit's `index` is odd.
+static value_t sign_of(const measure_t *measure, uint32_t part, size_t index) {
+    return (measure->subtracts && part + 1 == measure->count) != (index % 2) ? -1 : 1;
 }
 
 static void choose_variables(domain_t *domain, const slice_t *slice) {
@@ -136,13 +220,14 @@ static void choose_variables(domain_t *domain, const slice_t *slice) {
     for (size_t i = 0; i < slice->state.count; i++) {
         uint32_t position = (uint32_t)domain->variables.count;
         vec_push(&domain->variables, slice->state.items[i]);
-        vec_push(&domain->measures, (measure_t){position, position, 0});
+        vec_push(&domain->measures, (measure_t){{position}, 1, false});
         reals += sort_of(domain, position) == SORT_REAL;
         integers += sort_of(domain, position) == SORT_INT;
     }
     sort_t commoner = reals > integers ? SORT_REAL : SORT_INT;
     for (uint32_t i = 0; i < domain->variables.count; i++)
-        if (sort_of(domain, i) == commoner && domain->affine_variables.count < MOST_AFFINE)
+        if (is_number(domain, i) && sort_of(domain, i) == commoner &&
+            domain->affine_variables.count < MOST_AFFINE)
             vec_push(&domain->affine_variables, domain->variables.items[i]);
 }
 
@@ -150,16 +235,22 @@ domain_t *domain_new(const system_t *system, const slice_t *slice, shapes_t shap
     domain_t *domain = xcalloc(1, sizeof *domain);
     domain->system = system;
     choose_variables(domain, slice);
-    vec_push(&domain->regions, (region_t){NONE, .stale = true});
-    if (shapes >= SHAPES_GUARDED && domain->variables.count * domain->variables.count < MOST_LIMITS)
+    vec_push(&domain->regions,
+             (region_t){NONE, .guard = term_bool(system->terms, true), .stale = true});
+    if (shapes >= SHAPES_GUARDED &&
+        domain->variables.count * domain->variables.count < MOST_LIMITS) {
         add_guards(domain);
+        add_conjunctions(domain, slice);
+    }
     if (shapes == SHAPES_PAIRS)
         add_pairs(domain);
-    bool adds = shapes == SHAPES_PAIRS     ? domain->measures.count > domain->variables.count
+    if (shapes == SHAPES_SUMS)
+        add_sums(domain);
+    bool adds = shapes >= SHAPES_PAIRS     ? domain->measures.count > domain->variables.count
                 : shapes == SHAPES_GUARDED ? domain->regions.count > 1
                                            : domain->variables.count > 0;
     if (!adds || domain->regions.count * domain->measures.count >
-                     (shapes == SHAPES_PAIRS ? MOST_PAIRED : MOST_LIMITS)) {
+                     (shapes >= SHAPES_PAIRS ? MOST_PAIRED : MOST_LIMITS)) {
         domain_free(domain);
         return NULL;
     }
@@ -209,15 +300,15 @@ static bool join_region(domain_t *domain, region_t *region, const value_t *row) 
         limit_t *limit = &region->limits[i];
         if (limit->lost)
             continue;
-        value_t value = row[domain->variables.items[measure->first]];
-        if (measure->sign)
-            value = value_add(value, value_multiply(measure->sign,
-                                                    row[domain->variables.items[measure->second]]));
-        value = i % 2 ? value_negate(value) : value;
+        value_t value = 0;
+        for (uint32_t part = 0; part < measure->count; part++)
+            value = value_add(
+                value, value_multiply(sign_of(measure, part, i),
+                                      row[domain->variables.items[measure->positions[part]]]));
         if (!fresh && value_compare(value, limit->value) <= 0)
             continue;
         changed = true;
-        if (sort_of(domain, measure->first) != SORT_BOOL)
+        if (sort_of(domain, measure->positions[0]) != SORT_BOOL)
             widen(domain, limit, value);
         else
             *limit = (limit_t){value, .lost = value == (i % 2 == 0)};
@@ -246,32 +337,37 @@ static bool says_as_much(const limit_t *limit, value_t value) {
     return !limit->lost && value_compare(limit->value, value) <= 0;
 }
 
-// Does limit number `index` follow from the guard, the unguarded one, or those on its two
+// Does limit number `index` follow from the guard, the unguarded one, or those on its
 // variables?
 static bool is_implied(const domain_t *domain, const region_t *region, size_t index) {
     const measure_t *measure = &domain->measures.items[index / 2];
     value_t value = region->limits[index].value;
     if (region->variable != NONE && says_as_much(&domain->regions.items[0].limits[index], value))
         return true;
-    if (!measure->sign)
-        return domain->variables.items[measure->first] == region->variable;
-    const limit_t *first = &region->limits[2 * measure->first + index % 2];
-    const limit_t *second =
-        &region->limits[2 * measure->second + (index % 2 != (measure->sign < 0))];
-    return !first->lost && says_as_much(second, value_subtract(value, first->value));
+    if (measure->count == 1)
+        return domain->variables.items[measure->positions[0]] == region->variable;
+    limit_t whole = {0};
+    for (uint32_t part = 0; part < measure->count; part++) {
+        const limit_t *limit =
+            &region->limits[2 * measure->positions[part] + (sign_of(measure, part, index) < 0)];
+        whole.lost |= limit->lost;
+        whole.value = value_add(whole.value, limit->value);
+    }
+    return says_as_much(&whole, value);
 }
 
 static term_t limit_term(const domain_t *domain, arena_t *arena, const limit_t *limit,
                          size_t index) {
     const measure_t *measure = &domain->measures.items[index / 2];
-    term_t first = system_var(domain->system, domain->variables.items[measure->first]);
-    term_t second = system_var(domain->system, domain->variables.items[measure->second]);
-    if (first->sort == SORT_BOOL)
-        return term_is(domain->system->terms, first, index % 2 != 0);
-    value_t side = index % 2 ? -1 : 1;
-    linear_t form = linear_mix(arena, side, linear_atom(arena, first), side * measure->sign,
-                               linear_atom(arena, second));
-    form.constant = value_negate(limit->value);
+    linear_t form = {.constant = value_negate(limit->value)};
+    for (uint32_t part = 0; part < measure->count; part++) {
+        term_t variable =
+            system_var(domain->system, domain->variables.items[measure->positions[part]]);
+        if (variable->sort == SORT_BOOL)
+            return term_is(domain->system->terms, variable, index % 2 != 0);
+        form =
+            linear_mix(arena, 1, form, sign_of(measure, part, index), linear_atom(arena, variable));
+    }
     return linear_compare(domain->system->terms, arena, TERM_LE, form);
 }
 
@@ -288,9 +384,7 @@ static term_t equation_term(const domain_t *domain, arena_t *arena, const value_
 static void state_region(domain_t *domain, region_t *region) {
     terms_t *terms = domain->system->terms;
     bool guarded = region->variable != NONE;
-    term_t guard = guarded
-                       ? term_is(terms, system_var(domain->system, region->variable), region->value)
-                       : term_bool(terms, true);
+    term_t guard = region->guard;
     region->lemmas.count = 0;
     region->stale = false;
     if (!region->limits) {
@@ -302,7 +396,7 @@ static void state_region(domain_t *domain, region_t *region) {
         if (region->limits[i].lost || is_implied(domain, region, i))
             continue;
         term_t limit = limit_term(domain, &arena, &region->limits[i], i);
-        bool boolean = sort_of(domain, domain->measures.items[i / 2].first) == SORT_BOOL;
+        bool boolean = sort_of(domain, domain->measures.items[i / 2].positions[0]) == SORT_BOOL;
         const char *origin = boolean ? (guarded ? "implication" : "constant")
                                      : (guarded ? "bound per mode" : "bound");
         vec_push(&region->lemmas, (lemma_t){term_implies(terms, guard, limit), origin});

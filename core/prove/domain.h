@@ -12,6 +12,7 @@ typedef enum {
     SHAPES_PLAIN,   // no guard but true
     SHAPES_GUARDED, // all guards
     SHAPES_PAIRS,   // and bounds on sums and differences
+    SHAPES_SUMS,    // and on longer sums, where the numbers are few
     SHAPES_COUNT,
 } shapes_t;
 

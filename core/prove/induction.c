@@ -8,7 +8,7 @@ typedef struct {
     smt_t *smt;
     inductor_t inductor;
     unsigned k;
-    unsigned deepest; // the greatest k tried in full
+    unsigned tried, deepest; // the last k tried in full with these facts, and the greatest ever
     index_list_t open;
     lemma_list_t hints;      // those not known to fail, nor yet proved
     unsigned hint_steps;     // at which they are known to hold
@@ -44,9 +44,16 @@ static void induction_finish(void *state) {
 // Picks the next k and its candidates; false if the base is not there yet.
 static bool begin_attempt(induction_t *induction) {
     task_t *task = induction->task;
-    // New facts may be all that the last depth lacked.
-    bool again = inductor_take_facts(&induction->inductor, task->store) && induction->deepest;
-    induction->k = again ? induction->deepest : induction->deepest + 1;
+    // New facts may be all that a plain induction lacked. After that it goes back to its depth.
+    bool again = inductor_take_facts(&induction->inductor, task->store);
+    if (again && induction->deepest > 2) {
+        inductor_free(&induction->inductor);
+        induction->inductor = inductor_new(induction->smt, task->system, task->cut, NULL);
+        inductor_take_facts(&induction->inductor, task->store);
+    }
+    induction->tried = again ? 0 : induction->tried;
+    induction->k =
+        induction->tried == 1 && induction->deepest > 1 ? induction->deepest : induction->tried + 1;
     task_open_goals(task, &induction->open);
     for (size_t i = 0; i < induction->open.count; i++) {
         uint32_t goal = induction->open.items[i];
@@ -64,7 +71,8 @@ static bool join_hints(induction_t *induction, const stop_t *stop) {
             return false;
         induction->hints.count = 0;
     }
-    induction->hint_steps = induction->k;
+    if (induction->k > induction->hint_steps)
+        induction->hint_steps = induction->k;
     for (size_t i = 0; i < induction->hints.count; i++)
         vec_push(&induction->candidates, induction->hints.items[i]);
     return true;
@@ -103,7 +111,9 @@ static progress_t induction_advance(void *state, const stop_t *stop) {
     else if (stop_due(stop))
         return ENGINE_WORKING;
     induction->candidates.count = 0;
-    induction->deepest = induction->k;
+    induction->tried = induction->k;
+    if (induction->k > induction->deepest)
+        induction->deepest = induction->k;
     return ENGINE_WORKING;
 }
 

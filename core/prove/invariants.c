@@ -26,8 +26,8 @@ typedef struct {
 static void *generator_start(task_t *task, smt_t *smt) {
     generator_t *generator = xcalloc(1, sizeof *generator);
     *generator = (generator_t){task, smt, .machine = machine_new(task->system)};
-    for (size_t i = 0; i < task->slice.state.count; i++)
-        machine_watch(generator->machine, system_var(task->system, task->slice.state.items[i]));
+    BITSET_EACH (variable, task->slice.variables)
+        machine_watch(generator->machine, system_var(task->system, variable));
     return generator;
 }
 

@@ -1,7 +1,7 @@
 #include "core/prove/roster.h"
 
 // Stopping a check costs the solver what it has learnt, so a piece may run well past its fair
-// share: this long, more for a large model, and at least as long as the roster has run so far.
+// share: this long, more for a large model, and longer the longer the roster has run.
 static const double FIRST_ALLOWANCE = 0.01, ALLOWANCE_PER_TERM = 2e-5;
 
 void roster_add(roster_t *roster, const engine_t *engine, double head_start) {
@@ -60,14 +60,15 @@ static void take_turn(roster_t *roster, turn_t *turn) {
     double started = clock_seconds();
     if (!turn->state)
         turn->state = turn->engine->start(roster->task, roster->smt);
-    stop_t stop = STOP_AFTER(turn->allowance + roster->spent, &roster->task->stop);
+    stop_t stop =
+        STOP_AFTER(turn->allowance + roster->spent / dearness(turn->engine), &roster->task->stop);
     turn->progress = turn->engine->advance(turn->state, &stop);
     double now = clock_seconds();
     turn->last = now - started;
     turn->spent += turn->last;
     roster->spent += turn->last;
     if (now >= stop.deadline)
-        turn->allowance += 2 * turn->last;
+        turn->allowance = 1.5 * turn->last;
     if (turn->progress != ENGINE_WAITING)
         wake_waiting(roster);
 }

@@ -55,6 +55,10 @@ void solver_free(solver_t *solver) {
     free(solver);
 }
 
+void solver_allow_resuming(solver_t *solver) {
+    solver->resumes = true;
+}
+
 void solver_assert(solver_t *solver, term_t formula) {
     Z3_ast made = unrolling_formula(solver, formula);
     vec_push(&solver->assertions, made);
@@ -124,7 +128,7 @@ answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
     answer_t answer = smt_take_failure()
                           ? ANSWER_UNKNOWN
                           : smt_check(solver->smt, solver->z3, literals, count, stop);
-    if (answer == ANSWER_UNKNOWN) {
+    if (answer == ANSWER_UNKNOWN && !(solver->resumes && stop_due(stop))) {
         solver->failures++;
         drop_z3(solver);
     }

@@ -42,6 +42,10 @@ typedef enum { ANSWER_UNKNOWN, ANSWER_SAT, ANSWER_UNSAT } answer_t;
 solver_t *solver_new(smt_t *smt, const system_t *system, solver_setup_t setup);
 void solver_free(solver_t *solver);
 
+// Lets a stopped check go on later from what it has learnt. Z3 does not promise that a stopped
+// solver is whole, so this is only for searches whose every answer is checked elsewhere.
+void solver_allow_resuming(solver_t *solver);
+
 void solver_assert(solver_t *solver, term_t formula);
 
 // A flag that makes the system's constraints hold at steps 0 to `step`. Nothing else does:

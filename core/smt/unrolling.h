@@ -57,6 +57,7 @@ struct solver {
 
     Z3_solver z3;
     arithmetic_t arithmetic;
+    bool resumes;
     unsigned failures; // checks that ended unknown
     size_t asserted;   // how many assertions `z3` has
     term_list_t reach;
