@@ -101,8 +101,7 @@ static term_t weighted_sum(attempt_t *attempt, value_t a_weight, term_t a, value
 }
 
 // The cubes on the line through this one and the earlier one, all at once.
-static bool try_line(attempt_t *attempt, const cube_t *earlier) {
-    const cube_t *cube = attempt->cube;
+static bool try_line(attempt_t *attempt, const cube_t *cube, const cube_t *earlier) {
     attempt->trial.count = 0;
     bool summed = false;
     for (size_t i = 0; i < cube->count; i++) {
@@ -155,7 +154,7 @@ static void loosen(attempt_t *attempt, term_t bound) {
 }
 
 static void relate_bounds(attempt_t *attempt, const cube_t *earlier) {
-    if (try_line(attempt, earlier) || try_sums(attempt, earlier)) {
+    if (try_line(attempt, attempt->cube, earlier) || try_sums(attempt, earlier)) {
         drop_literals(attempt);
         return;
     }
@@ -168,21 +167,31 @@ static void relate_bounds(attempt_t *attempt, const cube_t *earlier) {
     vec_free(&bounds);
 }
 
-void generalise(generaliser_t *generaliser, frames_t *frames, cube_t *cube, unsigned level,
-                const stop_t *stop) {
-    attempt_t attempt = {generaliser, frames, frames->task->system->terms, cube, level, stop, {0}};
-    drop_literals(&attempt);
-
-    uint64_t shape = cube_shape(cube), place = map_get(&generaliser->shapes, shape);
-    cube_t earlier = place ? generaliser->past.items[place - 1] : (cube_t){0}, latest;
-    vec_copy(&latest, cube);
-    if (place) {
-        relate_bounds(&attempt, &earlier);
-        generaliser->past.items[place - 1] = latest;
-    } else {
-        vec_push(&generaliser->past, latest);
-        map_put(&generaliser->shapes, shape, generaliser->past.count);
+// Files the cube under its shape, and returns the one that was there, which the caller frees.
+static cube_t exchange(generaliser_t *generaliser, const cube_t *cube, bool whole) {
+    uint64_t shape = cube_shape(cube) ^ whole, place = map_get(&generaliser->shapes, shape);
+    if (!place) {
+        vec_push(&generaliser->past, (cube_t){0});
+        place = generaliser->past.count;
+        map_put(&generaliser->shapes, shape, place);
     }
+    cube_t earlier = generaliser->past.items[place - 1];
+    vec_copy(&generaliser->past.items[place - 1], cube);
+    return earlier;
+}
+
+void generalise(generaliser_t *generaliser, frames_t *frames, const cube_t *whole, cube_t *cube,
+                unsigned level, const stop_t *stop) {
+    attempt_t attempt = {generaliser, frames, frames->task->system->terms, cube, level, stop, {0}};
+    // Within a few steps any one large bound is out of reach, so dropping literals would lose the
+    // relation between them.
+    cube_t earlier = exchange(generaliser, whole, true);
+    try_line(&attempt, whole, &earlier);
+    vec_free(&earlier);
+
+    drop_literals(&attempt);
+    earlier = exchange(generaliser, cube, false);
+    relate_bounds(&attempt, &earlier);
     vec_free(&earlier);
     vec_free(&attempt.trial);
     arena_free(&generaliser->arena);

@@ -17,8 +17,9 @@ void generaliser_free(generaliser_t *generaliser);
 // Puts first the literals that lemmas have used most, as a solver favours its first assumptions.
 void generaliser_order(generaliser_t *generaliser, cube_t *cube);
 
-// The cube cannot be entered at `level`, and the same holds of the result.
-void generalise(generaliser_t *generaliser, frames_t *frames, cube_t *cube, unsigned level,
-                const stop_t *stop);
+// `cube`, a part of the obligation `whole`, cannot be entered at `level`. It becomes another such
+// cube that covers `whole`.
+void generalise(generaliser_t *generaliser, frames_t *frames, const cube_t *whole, cube_t *cube,
+                unsigned level, const stop_t *stop);
 
 #endif

@@ -74,8 +74,9 @@ static progress_t realise(search_t *search, const stop_t *stop) {
     return answer == ANSWER_UNKNOWN && stop_due(stop) ? ENGINE_WORKING : ENGINE_DONE;
 }
 
-static void learn(search_t *search, cube_t *cube, unsigned level, const stop_t *stop) {
-    generalise(&search->generaliser, &search->frames, cube, level, stop);
+static void learn(search_t *search, const cube_t *whole, cube_t *cube, unsigned level,
+                  const stop_t *stop) {
+    generalise(&search->generaliser, &search->frames, whole, cube, level, stop);
     while (level < search->top &&
            frames_enter(&search->frames, cube, level + 1, stop) == ANSWER_UNSAT)
         level++;
@@ -91,12 +92,16 @@ static progress_t discharge(search_t *search, const stop_t *stop) {
     if (advisor)
         advisor->advise(advisor->context, frames, cube, level, search->top, stop);
     bool known = frames_exclude(frames, cube, level);
-    answer_t answer = known ? ANSWER_UNSAT : frames_enter(frames, cube, level, stop);
+    cube_t part;
+    vec_copy(&part, cube);
+    answer_t answer = known ? ANSWER_UNSAT : frames_enter(frames, &part, level, stop);
+    if (answer == ANSWER_UNSAT && !known)
+        learn(search, cube, &part, level, stop);
+    vec_free(&part);
     if (answer == ANSWER_UNKNOWN)
         return stop_due(stop) ? ENGINE_WORKING : ENGINE_DONE;
     if (answer == ANSWER_UNSAT) {
-        if (!known)
-            learn(search, cube, level, stop);
+
         pop_obligation(search);
         return ENGINE_WORKING;
     }

@@ -35,6 +35,7 @@ class Run:
     seconds: float
     megabytes: float
     solved: bool
+    coloured: float = 0  # the share of elements that have their class
 
 
 def execute(command: list[str], limit: float) -> tuple[Run, int, str]:
@@ -58,9 +59,14 @@ def settle(run: Run, solved: bool, timeout: float) -> Run:
 
 
 def run_gloss(command: list[str], model: Path, timeout: float) -> Run:
-    run, status, _ = execute([*command, "--json", "--timeout", str(timeout), str(model)],
-                             timeout + GRACE_SECONDS)
-    return settle(run, status in (0, 1), timeout)
+    run, status, output = execute([*command, "--json", "--timeout", str(timeout), str(model)],
+                                  timeout + GRACE_SECONDS)
+    run = settle(run, status in (0, 1), timeout)
+    properties = json.loads(output)["properties"] if status in (0, 1, 3) else []
+    explanations = [entry["explanation"] for entry in properties if entry.get("explanation")]
+    decided = sum(len(e[name]) for e in explanations for name in ("must", "may", "irrelevant"))
+    run.coloured = decided / max(1, decided + sum(len(e["undecided"]) for e in explanations))
+    return run
 
 
 def list_every_equation(text: str) -> str:
@@ -107,13 +113,15 @@ def report(title: str, rows: list[dict[str, Run]]) -> None:
 def summarise(job: str, rows: list[dict[str, Run]]) -> None:
     tool, threshold = ("jkind", HARD_FOR_JKIND[job]) if "jkind" in rows[0] else ("gloss", HARD_FOR_GLOSS)
     report(f"{job}: all models", rows)
+    if job == "explain":
+        print(f"  gloss  coloured 90% of the elements in {sum(row['gloss'].coloured >= 0.9 for row in rows)}")
     report(f"{job}: where {tool} needs over {threshold:g} s",
            [row for row in rows if row[tool].seconds > threshold])
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", type=Path, help="a folder, searched for *.lus, or one model")
+    parser.add_argument("models", type=Path, nargs="+", help="models, or folders to search for *.lus")
     parser.add_argument("--gloss", default="build/gloss")
     parser.add_argument("--jkind", help="a JKind executable that finds Z3")
     parser.add_argument("--job", action="append", choices=JOBS, help="default: all")
@@ -126,9 +134,10 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_arguments()
-    found = [options.models] if options.models.is_file() else sorted(options.models.rglob("*.lus"))
+    found = [model for path in options.models
+             for model in ([path] if path.is_file() else sorted(path.rglob("*.lus")))]
     if not found:
-        sys.exit(f"no models in {options.models}")
+        sys.exit("no models found")
     threads = ["--jobs", options.jobs] if options.jobs != "0" else []
     results: dict[str, list[dict[str, Run]]] = {job: [] for job in options.job or JOBS}
     with open(options.log or os.devnull, "w", buffering=1) as log:
