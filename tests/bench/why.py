@@ -3,11 +3,13 @@
 
 Run it from the project's root: python3 -m tests.bench.why MODEL...
 Each time runs from the command's Enter until the whole answer is on the screen, and includes two
-calls to tmux, whose own cost is printed as "echo".
+calls to tmux, whose own cost is printed as "echo". The processor time of a "why" is that of gloss
+and the jobs that have ended, so it is right only for a model whose search finishes in time.
 """
 
 import argparse
 import json
+import os
 import shlex
 import statistics
 import subprocess
@@ -15,7 +17,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.support.program import GLOSS
+from tests.support.program import GLOSS, children
 from tests.support.terminal import Terminal
 
 SAMPLES = 10
@@ -33,6 +35,12 @@ def answer_time(terminal: Terminal, command: str, *answer: str) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
+def processor_time(pid: int) -> float:
+    """Of a process and the children that it has collected, in milliseconds."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
+    return 1000 * sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
 def time_screen(model: Path, options: list[str], timeout: float, folder: Path) -> str:
     explained = subprocess.run(
         [GLOSS, "explain", "--json", "--timeout", str(timeout), *options, model],
@@ -47,20 +55,29 @@ def time_screen(model: Path, options: list[str], timeout: float, folder: Path) -
     terminal = Terminal(command, folder, (200, 50), {})
     try:
         terminal.wait("VALID")
-        whys = []
-        for name in settled[:: max(1, len(settled) // SAMPLES)][:SAMPLES]:
-            if not whys:
-                time.sleep(min(timeout, 2 * goal["seconds"] + 1))
-            whys.append(answer_time(terminal, f"why {name}", f"Why {name[:40]}", "at step"))
+        pid, deadline = terminal.pid, time.monotonic() + timeout
+        while children(pid) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        answer_time(terminal, "echo idle", "idle", "Source")
+        time.sleep(1)
+        spent = processor_time(pid)
+        whys = [
+            answer_time(terminal, f"why {name}", f"Why {name[:40]}", "at step")
+            for name in settled[:: max(1, len(settled) // SAMPLES)][:SAMPLES]
+        ]
         echo = answer_time(terminal, "echo ready", "ready", "Source")
+        spent = processor_time(pid) - spent
         cores = answer_time(terminal, "cores", "minimal core")
         operands = answer_time(terminal, "operands", "Operands of", "can ")
         terminal.command("core none")
         proof = answer_time(terminal, "proof", "Inductive with")
     finally:
         terminal.close()
-    why = f"{statistics.median(whys):.0f}, at worst {max(whys):.0f}" if whys else "-"
-    return f"why {why}; cores {cores:.0f}; operands {operands:.0f}; proof {proof:.0f}; echo {echo:.0f}"
+    said = f"cores {cores:.0f}; operands {operands:.0f}; proof {proof:.0f}; echo {echo:.0f} ms"
+    if not whys:
+        return said
+    why = f"why {statistics.median(whys):.0f}, at worst {max(whys):.0f}"
+    return f"{why}, processor {spent / len(whys):.0f}; {said}"
 
 
 def check_export(model: Path, options: list[str], timeout: float, folder: Path, jkind: str) -> str:
@@ -91,7 +108,8 @@ def main() -> None:
     arguments = parser.parse_args()
     for model in arguments.models:
         with tempfile.TemporaryDirectory() as folder:
-            task = (model.resolve(), ["--elements", arguments.elements], arguments.timeout, Path(folder))
+            options = ["--elements", arguments.elements]
+            task = (model.resolve(), options, arguments.timeout, Path(folder))
             said = check_export(*task, arguments.jkind) if arguments.export else time_screen(*task)
         print(f"{model.name}: {said}", flush=True)
 

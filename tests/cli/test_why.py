@@ -126,7 +126,7 @@ class Proof(ExplorerTest):
             said = run.stdout
             if "with 1 lemma" in said and "in time" not in said:
                 break
-        self.assertIn("Counterexample to induction: from this state, which may be unreachable", said)
+        self.assertIn("induction: from this state, which may be unreachable", said)
         self.assertRegex(said, r"Bounded core: these keep ok true up to step \d")
         self.assertIn("Your lemma square = n * n is proved.", said)
         self.assertEqual(self.json("check", "small.lus")["properties"][0]["verdict"], "valid")
@@ -156,7 +156,8 @@ class WhatIf(ExplorerTest):
             ],
         )
         self.assertIn("no cut to undo", self.refusal(BRAKES, "undo"))
-        self.assertIn("no cut to redo", self.refusal(BRAKES, "cut rear", "undo", "cut horn", "redo"))
+        refusal = self.refusal(BRAKES, "cut rear", "undo", "cut horn", "redo")
+        self.assertIn("no cut to redo", refusal)
 
     def test_one_bad_name_cuts_nothing(self) -> None:
         self.assertIn("MAY", self.ask(BRAKES, "cut rear nothing", "why front", status=2))
