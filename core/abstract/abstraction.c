@@ -89,6 +89,25 @@ static index_list_t path_to(const graph_t *graph, uint32_t state) {
     return path;
 }
 
+static uint32_t find_dead_end(const abstraction_t *abstraction, const index_list_t *path,
+                              const stop_t *stop) {
+    terms_t *terms = abstraction->task->system->terms;
+    term_list_t along = {0};
+    answer_t answer = ANSWER_SAT;
+    uint32_t step = 0;
+    for (; answer == ANSWER_SAT && step + 1 < path->count; step++) {
+        term_t state =
+            graph_states_term(terms, &abstraction->predicates, &abstraction->explorer->graph,
+                              &(index_list_t){&path->items[step + 1], 1, 1});
+        vec_push(&along, term_at(terms, state, (int)step));
+        term_t reach = solver_reach(abstraction->runs, step);
+        vec_push(&along, reach);
+        answer = solver_check(abstraction->runs, along.items, along.count, stop);
+    }
+    vec_free(&along);
+    return answer == ANSWER_UNSAT ? step - 1 : NONE;
+}
+
 // The paths of the old graph go with it.
 static void start_over(abstraction_t *abstraction) {
     size_t kept = 0;
@@ -124,14 +143,16 @@ static void examine_failure(abstraction_t *abstraction, uint32_t state, uint32_t
         return;
     }
     refutation_t refutation = {.goal = goal, .path = path_to(graph, state)};
-    refutation.dead_end = refute_path(abstraction->explorer, &refutation.path,
-                                      abstraction->task->goals[goal], stop, &refutation.proposed);
+    refute_path(abstraction->explorer, &refutation.path, abstraction->task->goals[goal], stop,
+                &refutation.proposed);
     if (stop_due(stop)) {
         refutation_free(&refutation);
         return;
     }
     refutation.refined =
         refutation.proposed.count && abstraction->refinements < abstraction->setup.max_refinements;
+    refutation.dead_end =
+        refutation.refined ? NONE : find_dead_end(abstraction, &refutation.path, stop);
     vec_push(&abstraction->refutations, refutation);
     bitset_add(abstraction->stuck, goal);
     if (refutation.refined)

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     uint32_t goal;
     index_list_t path;    // states from the root on, of the graph at the time
-    uint32_t dead_end;    // see refute_path
+    uint32_t dead_end;    // if not refined: the place in it that no run along it leaves, or NONE
     term_list_t proposed; // may be none
     bool refined;         // they were added; otherwise the path is in the present graph
 } refutation_t;

@@ -99,18 +99,17 @@ static void propose_goal(const refuter_t *refuter, term_t goal) {
     vec_free(&atoms);
 }
 
-uint32_t refute_path(explorer_t *explorer, const index_list_t *path, term_t goal,
-                     const stop_t *stop, term_list_t *proposed) {
+void refute_path(explorer_t *explorer, const index_list_t *path, term_t goal, const stop_t *stop,
+                 term_list_t *proposed) {
     size_t last = path->count - 1, place = last, blocked = 0;
     term_list_t found = {0};
     refuter_t refuter = {explorer, path, stop, xcalloc(path->count, sizeof(level_t)), &found};
     vec_push(&refuter.levels[last].cube, term_not(explorer->question.terms, goal));
-    uint32_t dead_end = NONE;
+
     answer_t answer = ANSWER_SAT;
     while (answer != ANSWER_UNKNOWN && place <= last && blocked < MAX_BLOCKED) {
         answer = step_back(&refuter, place);
-        if (answer == ANSWER_UNSAT && !blocked++)
-            dead_end = (uint32_t)place - 1;
+        blocked += answer == ANSWER_UNSAT;
         place = answer == ANSWER_UNSAT ? place + 1 : place - 1;
     }
 
@@ -127,5 +126,4 @@ uint32_t refute_path(explorer_t *explorer, const index_list_t *path, term_t goal
     }
     free(refuter.levels);
     vec_free(&found);
-    return dead_end;
 }

@@ -5,10 +5,9 @@
 #include "core/abstract/explore.h"
 
 // `path` leads from the root to a state where `goal` may be false, but no run of its length breaks
-// the goal. Appends to `proposed` terms that the graph does not track exactly, and returns the
-// place in the path of the first state that a run cannot go on from towards the failure. NONE if
-// the solver could not tell.
-uint32_t refute_path(explorer_t *explorer, const index_list_t *path, term_t goal,
-                     const stop_t *stop, term_list_t *proposed);
+// the goal. Appends to `proposed` terms that the graph does not track exactly; none if the solver
+// could not tell.
+void refute_path(explorer_t *explorer, const index_list_t *path, term_t goal, const stop_t *stop,
+                 term_list_t *proposed);
 
 #endif

@@ -58,8 +58,9 @@ def child_seconds() -> float:
 
 
 def time_graphs(gloss: str, folder: Path) -> None:
+    of_six = [test for i in range(6) for test in (f"s{i} = Idle", f"s{i} = Busy", f"token = {i}")]
     models = {"ring, one moves": (ring(5, False), []), "ring, all move": (ring(5, True), []),
-              "bakery": bakery(4)}
+              "ring of six": (ring(6, False), [*of_six, "ok", "token < 3"]), "bakery": bakery(4)}
     print(f"{'model':16} predicates  states   edges  wall s   cpu s  verdict")
     for name, (text, predicates) in models.items():
         model = folder / "model.lus"

@@ -55,6 +55,7 @@ class AbstractTest(ProgramTest):
         (refutation,) = graph["refutations"]
         self.assertTrue(refutation["predicates"] and not refutation["added"])
         self.assertEqual(graph["states"][refutation["path"][-1]]["may_break"], ["exclusive"])
+        self.assertIn("[0] → [1] -/-> [4!]", self.gloss("abstract", *given, BAKERY, status=3).stdout)
         self.json("abstract", *given, "--refinements", "40", BAKERY)
 
     def test_edges_have_their_conditions(self):
