@@ -146,6 +146,12 @@ class TraceFiles(ProgramTest):
         self.assertEqual(self.read("out.csv"), "precious")
         self.assertEqual({path.name for path in self.folder.iterdir()}, {"tank.lus", "long.csv", "out.csv"})
 
+    def test_a_trace_is_never_written_over_the_model(self) -> None:
+        self.gloss("check", "tank.lus", "--trace", "tank.lus", status=2)
+        self.sim("a.csv", CLEAN, "--trace", "./tank.lus", status=2)
+        self.script("tank.lus", "save-trace tank.lus", status=2)
+        self.assertEqual(self.read("tank.lus"), TANK)
+
     @unittest.skipUnless(shutil.which("vcd2fst"), "needs GTKWave's tools")
     def test_gtkwave_reads_the_vcd(self) -> None:
         model = self.write("m.lus", "type m = enum {A, B}; node n(x: int[1]; r: real; e: m) returns (b: bool); let b = x[0] < 0; tel")

@@ -242,8 +242,8 @@ static status_t read_files(batch_t *batch) {
 static status_t write_run(const batch_t *batch, const char *path) {
     if (!path || !batch->files.count || !batch->files.items[0].run)
         return STATUS_OK;
-    trace_style_t style = {.expect = true, .name_node = batch->model->systems.count > 1};
-    char *error = trace_file_write_run(path, batch->files.items[0].run, style);
+    trace_style_t style = {.expect = true};
+    char *error = trace_file_save(batch->model, path, batch->files.items[0].run, style);
     status_t status = error ? shell_fail("%s", error) : STATUS_OK;
     free(error);
     return status;

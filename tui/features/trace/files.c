@@ -50,9 +50,8 @@ bool trace_save(session_t *session, const char *path) {
     if (!session->scripted && strcmp(path, "-") == 0)
         return session_fail(session, "name a file to write");
     // A counterexample's outputs are what goes wrong, not what is expected.
-    trace_style_t style = {
-        .expect = !tracer->broken, .brief = true, .name_node = session->model->systems.count > 1};
-    char *error = trace_file_write_run(path, tracer_run(tracer), style);
+    trace_style_t style = {.expect = !tracer->broken, .brief = true};
+    char *error = trace_file_save(session->model, path, tracer_run(tracer), style);
     bool saved = !error || session_fail(session, "%s", error);
     if (saved)
         session_say(session, "wrote %s", path);
@@ -84,7 +83,7 @@ status_t trace_save_counterexamples(analysis_t *analysis) {
         return STATUS_OK;
     if (analysis->options->files.count > 1)
         return shell_fail("--trace takes one model at a time");
-    trace_style_t style = {.locals = true, .name_node = analysis->subjects.count > 1};
+
     word_list_t written = {0};
     status_t status = STATUS_OK;
     const char *first = NULL;
@@ -103,7 +102,10 @@ status_t trace_save_counterexamples(analysis_t *analysis) {
             first = name;
             char *path = path_for(pattern, name, &written);
             vec_push(&written, path);
-            char *error = trace_file_write(path, subject->system, outcome->result.trace, style);
+            run_t *run = run_from_trace(subject->system, outcome->result.trace);
+            char *error =
+                trace_file_save(analysis->model, path, run, (trace_style_t){.locals = true});
+            run_free(run);
             status = error ? shell_fail("%s", error) : STATUS_OK;
             free(error);
         }

@@ -15,7 +15,7 @@ typedef struct {
 
 static column_t current_column(reader_t *reader) {
     uint32_t index = name_map_get(&reader->column_index, reader->name.items, reader->name.count);
-    if (index != NONE)
+    if (index < reader->columns.count)
         return reader->columns.items[index];
     column_t column = loader_column(reader->loader, reader->name.items);
     name_map_put(&reader->column_index, column.name, reader->name.count,

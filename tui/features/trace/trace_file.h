@@ -18,6 +18,8 @@ typedef struct {
 char *trace_file_write(const char *path, const system_t *system, const trace_t *trace,
                        trace_style_t style);
 char *trace_file_write_run(const char *path, run_t *run, trace_style_t style);
+// The same for a path that the user gave, which must not be a model's.
+char *trace_file_save(const model_t *model, const char *path, run_t *run, trace_style_t style);
 
 // A value that the file expects and the model does not compute.
 typedef struct {

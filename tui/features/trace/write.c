@@ -8,6 +8,7 @@
 #include "tui/features/trace/number.h"
 #include "tui/features/trace/trace_file.h"
 #include "tui/features/trace/vcd.h"
+#include "tui/text/destination.h"
 #include "tui/text/file.h"
 
 // A variable; or with NONE, a value for the whole run, which goes at the first step.
@@ -238,4 +239,10 @@ char *trace_file_write(const char *path, const system_t *system, const trace_t *
     char *error = trace_file_write_run(path, run, style);
     run_free(run);
     return error;
+}
+
+char *trace_file_save(const model_t *model, const char *path, run_t *run, trace_style_t style) {
+    const char *refusal = destination_refusal(model, path, 0);
+    style.name_node = model->systems.count > 1;
+    return refusal ? xformat("%s is %s", path, refusal) : trace_file_write_run(path, run, style);
 }
