@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/explain/sinks.h"
+#include "core/prove/sinks.h"
 #include "core/system/machine.h"
 #include "core/system/random.h"
 
@@ -101,7 +101,7 @@ forager_t *forager_new(const system_t *system, term_t goal, const slice_t *slice
     for (size_t i = 0; discrete.count && i < (size_t)GROUPS * GROUP_SIZE; i++)
         vec_push(&forager->groups, discrete.items[below(forager, discrete.count)]);
     vec_free(&discrete);
-    sinks_find(system, slice, goal, &forager->sinks);
+    sinks_find(system, NULL, slice, goal, &forager->sinks);
     return forager;
 }
 
@@ -308,15 +308,6 @@ static bool enter_state(forager_t *forager, const node_t *node) {
     return true;
 }
 
-static bool has_sunk(const forager_t *forager, const value_t *row) {
-    for (size_t i = 0; i < forager->sinks.count; i++) {
-        term_t sink = forager->sinks.items[i];
-        if (sink->op == TERM_NOT ? !row[sink->args[0]->payload] : row[sink->payload])
-            return true;
-    }
-    return false;
-}
-
 // One step, or a burst of like ones, from a kept state. Returns the step that breaks the goal, if
 // any.
 static const node_t *venture(forager_t *forager) {
@@ -341,7 +332,7 @@ static const node_t *venture(forager_t *forager) {
         }
         pool_t *pool = injects || (node && node->faulty) ? &forager->faulty : &forager->sound;
         bool breaks = allowed && !machine_slot_value(forager->machine, forager->goal_slot);
-        if (!allowed || (!breaks && has_sunk(forager, row)) ||
+        if (!allowed || (!breaks && sinks_hold(&forager->sinks, row)) ||
             (pool->values > MOST_KEPT_VALUES && !breaks))
             return NULL;
         news_t news = news_in(forager, pool, row);

@@ -32,6 +32,7 @@ typedef struct {
     uint32_t variable; // or NONE for the guard true
     value_t value;
     term_t guard;    // says so in terms of the state
+    bool by_sign;    // `value` is then whether the variable is positive
     limit_t *limits; // two a measure; null until a state has met the guard
     affine_t hull;
     lemma_list_t lemmas;
@@ -40,6 +41,7 @@ typedef struct {
 
 struct domain {
     const system_t *system;
+    term_t sunk;
     index_list_t variables, affine_variables;
     VEC(measure_t) measures;
     VEC(region_t) regions;
@@ -184,6 +186,19 @@ static void add_pairs(domain_t *domain) {
                 vec_push(&domain->measures, (measure_t){{j / 2, i}, 2, j % 2});
 }
 
+static void add_signs(domain_t *domain) {
+    terms_t *terms = domain->system->terms;
+    for (uint32_t i = 0; i < 2 * domain->variables.count; i++) {
+        if (!is_number(domain, i / 2))
+            continue;
+        term_t number = system_var(domain->system, domain->variables.items[i / 2]);
+        term_t positive = term_lt(terms, term_const(terms, number->sort, 0), number);
+        vec_push(&domain->regions,
+                 (region_t){(uint32_t)number->payload, i % 2, term_is(terms, positive, i % 2),
+                            .by_sign = true, .stale = true});
+    }
+}
+
 // Counters that share a stock, where some of it can leak, obey bounds such as a + b + c <= n.
 static void add_sums(domain_t *domain) {
     index_list_t numbers = {0};
@@ -231,9 +246,11 @@ static void choose_variables(domain_t *domain, const slice_t *slice) {
             vec_push(&domain->affine_variables, domain->variables.items[i]);
 }
 
-domain_t *domain_new(const system_t *system, const slice_t *slice, shapes_t shapes) {
+domain_t *domain_new(const system_t *system, const slice_t *slice, const term_list_t *sinks,
+                     shapes_t shapes) {
     domain_t *domain = xcalloc(1, sizeof *domain);
     domain->system = system;
+    domain->sunk = term_any(system->terms, sinks->items, sinks->count);
     choose_variables(domain, slice);
     vec_push(&domain->regions,
              (region_t){NONE, .guard = term_bool(system->terms, true), .stale = true});
@@ -242,11 +259,15 @@ domain_t *domain_new(const system_t *system, const slice_t *slice, shapes_t shap
         add_guards(domain);
         add_conjunctions(domain, slice);
     }
-    if (shapes == SHAPES_PAIRS)
+    size_t guards = domain->regions.count;
+    if (shapes == SHAPES_PAIRS || shapes == SHAPES_SIGNS)
         add_pairs(domain);
+    if (shapes == SHAPES_SIGNS)
+        add_signs(domain);
     if (shapes == SHAPES_SUMS)
         add_sums(domain);
-    bool adds = shapes >= SHAPES_PAIRS     ? domain->measures.count > domain->variables.count
+    bool adds = shapes == SHAPES_SIGNS     ? domain->regions.count > guards
+                : shapes >= SHAPES_PAIRS   ? domain->measures.count > domain->variables.count
                 : shapes == SHAPES_GUARDED ? domain->regions.count > 1
                                            : domain->variables.count > 0;
     if (!adds || domain->regions.count * domain->measures.count >
@@ -323,7 +344,8 @@ bool domain_join(domain_t *domain, const value_t *row) {
     bool changed = false, all_stale = false;
     for (size_t i = 0; i < domain->regions.count; i++) {
         region_t *region = &domain->regions.items[i];
-        bool met = region->variable == NONE || row[region->variable] == region->value;
+        value_t value = region->variable == NONE ? region->value : row[region->variable];
+        bool met = (region->by_sign ? value_sign(value) > 0 : value) == region->value;
         bool grown = met && join_region(domain, region, row);
         // The other regions state only what they add to the first.
         all_stale |= grown && i == 0;
@@ -345,7 +367,8 @@ static bool is_implied(const domain_t *domain, const region_t *region, size_t in
     if (region->variable != NONE && says_as_much(&domain->regions.items[0].limits[index], value))
         return true;
     if (measure->count == 1)
-        return domain->variables.items[measure->positions[0]] == region->variable;
+        return !region->by_sign &&
+               domain->variables.items[measure->positions[0]] == region->variable;
     limit_t whole = {0};
     for (uint32_t part = 0; part < measure->count; part++) {
         const limit_t *limit =
@@ -384,11 +407,12 @@ static term_t equation_term(const domain_t *domain, arena_t *arena, const value_
 static void state_region(domain_t *domain, region_t *region) {
     terms_t *terms = domain->system->terms;
     bool guarded = region->variable != NONE;
-    term_t guard = region->guard;
+    term_t afloat = term_not(terms, domain->sunk), guard = term_and(terms, afloat, region->guard);
     region->lemmas.count = 0;
     region->stale = false;
     if (!region->limits) {
-        vec_push(&region->lemmas, (lemma_t){term_not(terms, guard), "value set"});
+        if (region->guard != domain->sunk)
+            vec_push(&region->lemmas, (lemma_t){term_not(terms, guard), "value set"});
         return;
     }
     arena_t arena = {0};
@@ -404,7 +428,7 @@ static void state_region(domain_t *domain, region_t *region) {
     bool adds = !guarded || region->hull.count > domain->regions.items[0].hull.count;
     for (size_t i = 0; adds && i < region->hull.count; i++) {
         term_t equation = equation_term(domain, &arena, affine_row(&region->hull, i));
-        if (equation != guard)
+        if (equation != region->guard)
             vec_push(&region->lemmas, (lemma_t){term_implies(terms, guard, equation),
                                                 guarded ? "equation per mode" : "equation"});
     }

@@ -5,6 +5,7 @@
 
 #include "core/prove/domain.h"
 #include "core/prove/roster.h"
+#include "core/prove/sinks.h"
 #include "core/system/random.h"
 
 enum { FRUITLESS_STEPS = 40, QUERIES_PER_SOLVER = 60 };
@@ -20,6 +21,7 @@ typedef struct {
     term_t last_flag; // of the query before
     machine_t *machine;
     value_list_t inputs; // of each step that the solver gave, a row of the slice's inputs
+    term_list_t sinks;
     random_t random;
 } generator_t;
 
@@ -28,6 +30,8 @@ static void *generator_start(task_t *task, smt_t *smt) {
     *generator = (generator_t){task, smt, .machine = machine_new(task->system)};
     BITSET_EACH (variable, task->slice.variables)
         machine_watch(generator->machine, system_var(task->system, variable));
+    if (task->count == 1)
+        sinks_find(task->system, task->cut, &task->slice, task->goals[0], &generator->sinks);
     return generator;
 }
 
@@ -39,6 +43,7 @@ static void generator_finish(void *state) {
     vec_free(&generator->guess);
     vec_free(&generator->facts);
     vec_free(&generator->inputs);
+    vec_free(&generator->sinks);
     free(generator);
 }
 
@@ -77,7 +82,8 @@ static void wander(generator_t *generator, trace_t *trace) {
             before[state->items[i]] = now[state->items[i]];
         }
         choose_inputs(generator, now);
-        moved = machine_step(generator->machine, trace, 0, false);
+        moved = machine_step(generator->machine, trace, 0, false) &&
+                !sinks_hold(&generator->sinks, now);
         if (moved && domain_join(generator->domain, now))
             fruitless = 0;
     }
@@ -125,18 +131,33 @@ static answer_t leave_guess(generator_t *generator, const stop_t *stop) {
     return solver_check(generator->solver, &flag, 1, stop);
 }
 
+// The facts often imply a lone goal as they stand, and the other engines may be busy for long.
+static void try_goal(generator_t *generator, const stop_t *stop) {
+    task_t *task = generator->task;
+    if (task->count != 1)
+        return;
+    refresh_solver(generator);
+    term_t failure = term_not(task->system->terms, task->goals[0]);
+    if (solver_check(generator->solver, &failure, 1, stop) == ANSWER_UNSAT)
+        task_validate(task, generator->smt, &(index_list_t){&(uint32_t){0}, 1, 0}, NULL, 1,
+                      invariant_engine.name);
+}
+
 static progress_t generator_advance(void *state, const stop_t *stop) {
     generator_t *generator = state;
     task_t *task = generator->task;
     while (!generator->domain && generator->shapes < SHAPES_COUNT)
-        generator->domain = domain_new(task->system, &task->slice, generator->shapes++);
+        generator->domain =
+            domain_new(task->system, &task->slice, &generator->sinks, generator->shapes++);
     if (!generator->domain)
         return ENGINE_DONE;
     answer_t answer = leave_guess(generator, stop);
     if (answer == ANSWER_SAT ? weaken(generator) : answer == ANSWER_UNKNOWN && stop_due(stop))
         return ENGINE_WORKING;
-    if (answer == ANSWER_UNSAT)
+    if (answer == ANSWER_UNSAT) {
         store_add_facts(task->store, generator->guess.items, generator->guess.count, 1);
+        try_goal(generator, stop);
+    }
     domain_free(generator->domain);
     generator->domain = NULL;
     return ENGINE_WORKING;
@@ -147,8 +168,9 @@ const engine_t invariant_engine = {"invariants", generator_start, generator_adva
 
 bool invariants_generate(const prover_t *prover) {
     const system_t *system = prover->system;
-    // The generator reads only the goals' slice, so any terms can stand in for them.
+    // With several goals the generator reads only their slice, so any terms can stand in for them.
     term_list_t roots = {0};
+    vec_push(&roots, term_bool(system->terms, false));
     for (uint32_t i = 0; i < system->variables.count; i++)
         vec_push(&roots, system_var(system, i));
     for (size_t i = 0; i < system->goals.count; i++)
@@ -157,7 +179,7 @@ bool invariants_generate(const prover_t *prover) {
     roster_t roster = {.task = task_new(prover, NULL, roots.items, roots.count, NULL, results),
                        .smt = prover->smt};
     roster_add(&roster, &invariant_engine, 0);
-    bool ended = !roots.count || roster_run(&roster, 0) == ENGINE_DONE;
+    bool ended = roster_run(&roster, 0) == ENGINE_DONE;
     roster_free(&roster);
     task_free(roster.task);
     free(results);
