@@ -8,7 +8,8 @@
 
 enum {
     MOST_FAULTS = 3, // at one step
-    LONGEST_BURST = 24,
+    USUAL_BURST = 24,
+    LONGEST_BURST = 1000,
     MOST_KEPT_VALUES = 1 << 22,
     MOST_EXAMPLES = 64,
     // Besides each variable, this many groups of state variables are watched for new values.
@@ -308,6 +309,14 @@ static bool enter_state(forager_t *forager, const node_t *node) {
     return true;
 }
 
+// Timers can take hundreds of steps. Each doubling is half as likely, and so costs the same.
+static uint64_t burst_length(forager_t *forager) {
+    uint64_t length = USUAL_BURST;
+    while (length < LONGEST_BURST && below(forager, 2))
+        length *= 2;
+    return length;
+}
+
 // One step, or a burst of like ones, from a kept state. Returns the step that breaks the goal, if
 // any.
 static const node_t *venture(forager_t *forager) {
@@ -323,7 +332,7 @@ static const node_t *venture(forager_t *forager) {
         choose_inputs(forager, node, row);
     faults_t faults = {0};
     bool burst = below(forager, 8) == 0;
-    for (uint64_t steps = 1 + below(forager, burst ? LONGEST_BURST : 3);
+    for (uint64_t steps = 1 + below(forager, burst ? burst_length(forager) : 3);
          steps-- && enter_state(forager, node);) {
         bool allowed = take_step(forager, forager->step, 0, !node, &(faults_t){0});
         if (injects) {
