@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 GLOSS = str(Path(os.environ.get("GLOSS", ROOT / "build/gloss")).resolve())
 DEMOS = ROOT / "demos"
 # Seconds. Only a failing test waits this long.
-PATIENCE = 60
+PATIENCE = 30
 
 Found = TypeVar("Found")
 

@@ -56,22 +56,6 @@ static wchar_t translate(const input_t *input) {
     return (wchar_t)input->character;
 }
 
-static int read_character(EditLine *editor, wchar_t *character) {
-    if (prompt.start && *prompt.start)
-        el_insertstr(editor, prompt.start);
-    prompt.start = NULL;
-    do {
-        copy_line();
-        input_t input = prompt.next_key(&prompt.typing);
-        line_clear(&prompt.typing.choices);
-        *character = input.kind == INPUT_KEY ? translate(&input) : 0;
-        bool empty = prompt.typing.text.text.count == 1;
-        prompt.cancelled = input.kind == INPUT_NONE || *character == CONTROL('[') ||
-                           *character == CONTROL('C') || (empty && *character == CONTROL('H'));
-    } while (!*character && !prompt.cancelled);
-    return !prompt.cancelled;
-}
-
 static void extend_word(EditLine *editor, const word_list_t *words, size_t typed) {
     const char *first = words->items[0], *last = vec_last(words);
     size_t common = 0;
@@ -84,8 +68,7 @@ static void extend_word(EditLine *editor, const word_list_t *words, size_t typed
     free(more);
 }
 
-static unsigned char complete(EditLine *editor, int key) {
-    (void)key;
+static void complete(EditLine *editor) {
     const LineInfo *line = el_line(editor);
     char *before = xformat("%.*s", (int)(line->cursor - line->buffer), line->buffer);
     size_t start;
@@ -96,7 +79,24 @@ static unsigned char complete(EditLine *editor, int key) {
         line_format(&prompt.typing.choices, STYLE_DIM, "%s  ", words.items[i]);
     word_list_free(&words);
     free(before);
-    return CC_REFRESH;
+}
+
+static int read_character(EditLine *editor, wchar_t *character) {
+    if (prompt.start && *prompt.start)
+        el_insertstr(editor, prompt.start);
+    prompt.start = NULL;
+    do {
+        copy_line();
+        input_t input = prompt.next_key(&prompt.typing);
+        line_clear(&prompt.typing.choices);
+        *character = input.kind == INPUT_KEY ? translate(&input) : 0;
+        bool empty = prompt.typing.text.text.count == 1;
+        prompt.cancelled = input.kind == INPUT_NONE || *character == CONTROL('[') ||
+                           *character == CONTROL('C') || (empty && *character == CONTROL('H'));
+        if (*character == '\t')
+            complete(editor);
+    } while ((!*character || *character == '\t') && !prompt.cancelled);
+    return !prompt.cancelled;
 }
 
 static const char *no_prompt(EditLine *editor) {
@@ -116,8 +116,6 @@ static void open_history(void) {
 }
 
 static void bind_keys(EditLine *editor) {
-    el_set(editor, EL_ADDFN, "complete", "Complete a word", complete);
-    el_set(editor, EL_BIND, "^I", "complete", NULL);
     el_set(editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
     el_set(editor, EL_BIND, "^D", "ed-delete-next-char", NULL);

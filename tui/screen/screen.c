@@ -154,7 +154,10 @@ status_t screen_run(const options_t *options, bool (*start)(session_t *session))
     page_t problems = {0};
     screen.config = config_load(options, key_bind, &problems);
     session_t *session = session_begin(options, false, start);
-    bool opened = session && terminal_open(screen.config.mouse);
+    const char *refusal = session ? terminal_open(screen.config.mouse) : NULL;
+    if (refusal)
+        shell_fail("%s; try 'gloss explain' or 'gloss script'", refusal);
+    bool opened = session && !refusal;
     if (opened) {
         session_complain(session_top(), &problems);
         converse();

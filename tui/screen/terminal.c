@@ -4,10 +4,10 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <term.h>
 #include <unistd.h>
 #include <wchar.h>
 
-#include "tui/shell/shell.h"
 #include "tui/text/theme.h"
 
 // Milliseconds for which an Esc may turn out to begin another key.
@@ -54,23 +54,26 @@ static void take_signals(void) {
         sigaction(fatal_signals[i], &action, &fatal_actions[i]);
 }
 
-bool terminal_open(bool mouse) {
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)) {
-        shell_fail("the screen needs a terminal; try 'gloss explain' or 'gloss script'");
+static bool can_address_cursor(void) {
+    int error;
+    if (setupterm(NULL, STDOUT_FILENO, &error) != OK)
         return false;
-    }
+    bool can = tigetstr("cup") != NULL;
+    del_curterm(cur_term);
+    return can;
+}
+
+const char *terminal_open(bool mouse) {
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return "the screen needs a terminal";
     // With these set, curses would ignore the window's real size.
     unsetenv("LINES");
     unsetenv("COLUMNS");
     owner = getpid();
     take_signals();
-    screen = newterm(NULL, stdout, stdin);
-    if (!screen || !tigetstr("cup")) {
-        terminal_close();
-        shell_fail("the terminal '%s' cannot show the screen; set TERM, or try 'gloss explain'",
-                   getenv("TERM") ? getenv("TERM") : "");
-        return false;
-    }
+    screen = can_address_cursor() ? newterm(NULL, stdout, stdin) : NULL;
+    if (!screen)
+        return "the terminal that TERM names cannot show the screen";
     raw();
     noecho();
     nonl();
@@ -86,7 +89,7 @@ bool terminal_open(bool mouse) {
         mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
         mouseinterval(0);
     }
-    return true;
+    return NULL;
 }
 
 void terminal_close(void) {

@@ -8,8 +8,8 @@ typedef struct {
     int x, y, width, height;
 } rectangle_t;
 
-// False, with the reason on standard error, if there is no usable terminal.
-bool terminal_open(bool mouse);
+// Returns null, or why there is no usable terminal.
+const char *terminal_open(bool mouse);
 void terminal_close(void);
 // Lends the terminal to another program, and takes it back.
 void terminal_leave(void);

@@ -200,9 +200,10 @@ load_options_t options_for_loading(const options_t *options) {
 }
 
 bitset_t *options_elements(const options_t *options, const system_t *system) {
-    static const element_choice_t choices[] = {ELEMENTS_ALL, ELEMENTS_EQUATIONS, ELEMENTS_ANNOTATED,
-                                               ELEMENTS_DEFAULT};
-    return system_choose_elements(system, choices[option_choice(options, "elements", 3)]);
+    // The option's words are in the order of the enum.
+    return system_choose_elements(system, option_given(options, "elements")
+                                              ? ELEMENTS_ALL + option_choice(options, "elements", 0)
+                                              : ELEMENTS_DEFAULT);
 }
 
 bool options_want_goal(const options_t *options, const goal_t *goal) {

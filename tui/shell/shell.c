@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "tui/job/job.h"
+#include "tui/analysis/report.h"
 #include "tui/shell/config.h"
 #include "tui/text/theme.h"
 
@@ -97,6 +97,8 @@ model_t *shell_load(const options_t *options, const char *path) {
     model_t *model = model_load(path, &loading);
     if (shell_diagnose(options, model))
         return model;
+    if (option_given(options, "json"))
+        shell_print_json(report_json_failure(model));
     model_free(model);
     return NULL;
 }

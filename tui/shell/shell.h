@@ -15,7 +15,7 @@ __attribute__((format(printf, 1, 2))) void shell_warn(const char *format, ...);
 // Writes the model's diagnostics to standard error. Returns false if it failed, or if --property
 // names nothing in it.
 bool shell_diagnose(const options_t *options, const model_t *model);
-// Loads and diagnoses; null on failure.
+// Loads and diagnoses; null on failure, which under --json still prints the file's line.
 model_t *shell_load(const options_t *options, const char *path);
 
 // Delivers events until no job is busy. Ctrl-C stops the jobs, which keeps what they have settled.
