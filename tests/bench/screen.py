@@ -123,6 +123,20 @@ def time_keys(gloss: str, model: Path, limit: float) -> None:
     print(f"  cancel:    {milliseconds(cancels)}")
 
 
+def time_why(gloss: str, model: Path, limit: float) -> None:
+    """From `w` on each of some needed elements until its counterexample is offered."""
+    samples = []
+    with Screen(gloss, model, limit) as screen:
+        if screen.finish() is None:
+            return
+        for _ in range(5):
+            os.write(screen.terminal, b"m")
+            screen.drain(0.05)
+            samples.append(screen.answer("w", "how."))
+            os.write(screen.terminal, b":view why\r:close\r")
+    print(f"  why:       {milliseconds(samples)}")
+
+
 def edits(gloss: str, model: Path, limit: float) -> dict[str, str]:
     """For each class, the model with one equation of that class changed to `(old) -> pre name`."""
     command = [gloss, "explain", "--json", "--elements", "all", "--timeout", str(limit), str(model)]
@@ -180,7 +194,7 @@ def main() -> None:
     parser.add_argument("models", nargs="+", type=Path)
     parser.add_argument("--gloss", default="build/gloss")
     parser.add_argument("--timeout", type=float, default=60, help="seconds for one analysis")
-    parser.add_argument("--edits", action="store_true", help="also time one-equation edits")
+    parser.add_argument("--edits", action="store_true", help="also time why, and edits")
     parser.add_argument("--reloads", type=int, default=0, help="watch memory over this many")
     options = parser.parse_args()
     gloss = str(Path(options.gloss).resolve())
@@ -190,6 +204,7 @@ def main() -> None:
             model = Path(shutil.copyfile(source, Path(folder) / source.name))
             time_keys(gloss, model, options.timeout)
             if options.edits:
+                time_why(gloss, model, options.timeout)
                 time_edits(gloss, model, options.timeout)
             if options.reloads:
                 watch_memory(gloss, model, options.timeout, options.reloads)

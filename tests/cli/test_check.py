@@ -69,6 +69,11 @@ class Reports(ProgramTest):
             [["bad.lus", "1", "0", "1"], ["m.lus", "2", "1", "0"]],
         )
 
+    def test_a_report_never_replaces_the_model(self):
+        model = self.write("m.lus", BRAKES)
+        self.gloss("check", model, "--junit", model, status=2)
+        self.assertEqual(self.read(model), BRAKES)
+
     def test_names_stay_text_in_junit(self):
         model = 'node main(x: int) returns (y: int); let y = x; check "a<b & \x01" y = x; tel'
         self.gloss("check", self.write('<"m">.lus', model), "--junit", "out.xml")

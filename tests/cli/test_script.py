@@ -48,6 +48,13 @@ class Scripts(ProgramTest):
         self.assertIn(" 3 ·  ", spare)
         self.assertRegex(tree, r"main +3 \+ 0 / 5\n├ clamp~0 +1 \+ 0 / 1\n└ clamp~1 +irrelevant")
 
+    def test_each_equation_of_a_block_is_marked(self):
+        lines = ["node main(c: bool) returns (x: int);", "let", "if c then", "x = 1;", "else"]
+        lines += ["x = 2;", "fi", "check x > 0;", "tel"]
+        text = self.script(self.write("m.lus", "\n".join(lines)), "print")
+        self.assertIn(" 4 MUST x = 1;\n", text)
+        self.assertIn(" 6 MUST x = 2;\n", text)
+
     def test_uses_are_listed(self):
         rows = self.script(self.write("m.lus", BRAKES), "uses rear").splitlines()
         self.assertEqual(rows[0], "== Uses of rear")

@@ -42,6 +42,14 @@ class Editing(ScreenTest):
         terminal.wait("ok: FALSIFIED")
         self.assertEqual(self.read("line"), "+6\n")
 
+    def test_a_variant_is_not_taken_for_a_changed_file(self):
+        model = self.write("m.lus", "const N = 50;\n" + BRAKES.replace("limit = 50", "limit = N"))
+        terminal = self.open(model, "--vary", "N=49,50")
+        terminal.wait("N=49")
+        terminal.press("Enter")
+        self.assertNotIn("Reloaded", terminal.wait(DONE))
+        self.quit(terminal)
+
     def test_the_file_is_deleted_and_comes_back(self):
         terminal = self.open(self.write("m.lus", BRAKES))
         terminal.wait(DONE)

@@ -63,6 +63,13 @@ static post_t *post_of(const chore_t *chore) {
     return &chore->shift->posts[chore->subject];
 }
 
+// The recheck of a proof then yields its quick core as well.
+static prover_t explaining_prover(const worker_t *worker) {
+    prover_t prover = worker->prover;
+    prover.elements = worker->analysis->explains ? worker->subject->elements : NULL;
+    return prover;
+}
+
 // ---- Proving
 
 static void tell_depth(chore_t *chore, unsigned cleared) {
@@ -109,7 +116,8 @@ static void prove_open_goals(chore_t *proving) {
     for (size_t i = 0; i < count; i++)
         terms[i] = system->goals.items[post->open.items[i]].term;
     post->offset = clock_seconds() - analysis->started;
-    prove(&post->worker.prover, terms, count, &(prove_observer_t){on_result, post}, results);
+    prover_t prover = explaining_prover(&post->worker);
+    prove(&prover, terms, count, &(prove_observer_t){on_result, post}, results);
 
     size_t still_open = 0;
     for (size_t i = 0; i < count; i++) {
@@ -167,8 +175,9 @@ static void explain_goal(chore_t *chore) {
     const worker_t *worker = &post_of(chore)->worker;
     explain_observer_t observer = {on_classified, on_quick_core, on_core, on_cut_set, chore};
     explanation_free(&chore->explanation);
+    prover_t prover = explaining_prover(worker);
     chore->explanation =
-        explain(&worker->prover, worker->subject->system->goals.items[chore->goal].term,
+        explain(&prover, worker->subject->system->goals.items[chore->goal].term,
                 &chore->result.proof, worker->subject->elements, worker->analysis->mode, &observer);
     chore->explaining = !chore->explanation.finished && stop_due(worker->prover.stop);
 

@@ -24,8 +24,22 @@ static void arrange(place_list_t *list) {
     }
 }
 
-places_t places_of(const system_t *system) {
+further_equation_t equation_at(const model_t *model, const system_t *system, uint32_t element,
+                               span_t span) {
+    const element_t *first = &system->elements.items[element];
+    const equation_list_t *further = model_further_equations(model, system);
+    for (size_t i = 0; !span_touches(first->span, span) && i < further->count; i++)
+        if (further->items[i].element == element && span_touches(further->items[i].span, span))
+            return further->items[i];
+    return (further_equation_t){
+        .element = element, .span = first->span, .name_span = first->name_span};
+}
+
+places_t places_of(const model_t *model, const system_t *system) {
     places_t places = {0};
+    const equation_list_t *further = model_further_equations(model, system);
+    for (size_t i = 0; i < further->count; i++)
+        add(&places.of[PLACE_ELEMENT], further->items[i].span, further->items[i].element);
     for (uint32_t i = 0; i < system->elements.count; i++)
         add(&places.of[PLACE_ELEMENT], system->elements.items[i].span, i);
     for (uint32_t i = 0; i < system->goals.count; i++)

@@ -2,7 +2,7 @@
 #ifndef TUI_SESSION_PLACES_H
 #define TUI_SESSION_PLACES_H
 
-#include "core/system/system.h"
+#include "lustre/lustre.h"
 
 typedef enum { PLACE_ELEMENT, PLACE_GOAL, PLACE_CALL, PLACE_KINDS } place_kind_t;
 
@@ -19,7 +19,10 @@ typedef struct {
     place_list_t of[PLACE_KINDS];
 } places_t;
 
-places_t places_of(const system_t *system);
+places_t places_of(const model_t *model, const system_t *system);
+// A block gives an element several equations: this is the one that touches a span, or the first.
+further_equation_t equation_at(const model_t *model, const system_t *system, uint32_t element,
+                               span_t span);
 void places_free(places_t *places);
 // Appends the indices of those that touch a span, in source order.
 void places_find(const places_t *places, place_kind_t kind, span_t span, index_list_t *found);

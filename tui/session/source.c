@@ -367,7 +367,7 @@ static void take_system(session_t *session) {
     if (reloaded)
         take_model(reader, session->model);
     places_free(&reader->places);
-    reader->places = places_of(session->system);
+    reader->places = places_of(session->model, session->system);
     for (size_t i = 0; i < reader->trail.count && session->call == NONE; i++)
         reader->trail.items[i].call = NONE;
     if (first) {
@@ -383,13 +383,14 @@ void reader_changed(session_t *session, unsigned changes) {
         take_system(session);
     if (!(changes & CHANGE_ELEMENT) || session->element == NONE)
         return;
-    const element_t *element = &session->system->elements.items[session->element];
-    if (element->span.end == element->span.start ||
-        span_touches(element->span, source_cursor(session)))
+    further_equation_t equation =
+        equation_at(session->model, session->system, session->element, source_cursor(session));
+    if (equation.span.end == equation.span.start ||
+        span_touches(equation.span, source_cursor(session)))
         return;
     if (!(changes & CHANGE_SYSTEM))
         reader_remember(session);
-    place_cursor(session, element->span.file, element->span.start);
+    place_cursor(session, equation.span.file, equation.span.start);
 }
 
 void reader_free(session_t *session) {

@@ -141,28 +141,33 @@ void source_sites(const session_t *session, const source_line_t *line, index_lis
 
 // ---- Classes and verdicts
 
+static further_equation_t equation_on(const session_t *session, const source_line_t *line,
+                                      uint32_t element) {
+    return equation_at(session->model, session->system, element, line->span);
+}
+
 static void paint_classes(const session_t *session, source_line_t *line) {
-    const element_t *all = session->system->elements.items;
     // Those that stand for the line are painted last.
     for (standing_t standing = STANDING_IRRELEVANT; standing < STANDING_KINDS; standing++) {
         for (size_t i = 0; i < line->elements.count; i++) {
             uint32_t element = line->elements.items[i];
             if (standing_of(session, element) == standing)
-                source_paint(line, all[element].name_span, looks[standing].style);
+                source_paint(line, equation_on(session, line, element).name_span,
+                             looks[standing].style);
         }
     }
 }
 
 // A statement whose elements are all irrelevant, or all cut, takes that look as a whole.
 static void paint_statements(const session_t *session, source_line_t *line) {
-    const element_t *all = session->system->elements.items;
     const uint32_t *elements = line->elements.items;
     for (size_t first = 0, next; first < line->elements.count; first = next) {
-        span_t span = all[elements[first]].span;
+        span_t span = equation_on(session, line, elements[first]).span;
         standing_t standing = standing_of(session, elements[first]);
         bool alike = true;
-        for (next = first;
-             next < line->elements.count && all[elements[next]].span.start == span.start; next++)
+        for (next = first; next < line->elements.count &&
+                           equation_on(session, line, elements[next]).span.start == span.start;
+             next++)
             alike &= standing_of(session, elements[next]) == standing;
         if (alike && (standing == STANDING_IRRELEVANT || standing == STANDING_CUT))
             source_paint(line, span, looks[standing].style);
@@ -193,7 +198,7 @@ static bool mark_class(const session_t *session, source_line_t *line) {
     paint_statements(session, line);
     paint_classes(session, line);
     standing_t standing = standing_of(session, element);
-    if (session->system->elements.items[element].span.start < line->span.start) {
+    if (equation_on(session, line, element).span.start < line->span.start) {
         if (standing > STANDING_IRRELEVANT && standing != STANDING_UNDECIDED)
             line_add(&line->mark, looks[standing].style,
                      standing == STANDING_MAY ? glyph("┆", ":") : glyph("│", "|"));

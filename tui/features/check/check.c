@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tui/feature.h"
+#include "tui/text/destination.h"
 
 // Seconds of --timeout that a hard file must leave to each file after it.
 static const double RESERVE = 1;
@@ -33,21 +34,37 @@ static status_t report(analysis_t *analysis, FILE *junit) {
     return status;
 }
 
-static status_t analyse_file(const options_t *options, size_t index, bool explains, FILE *junit) {
+// Gives up a report that would replace a model.
+static bool may_write_junit(const options_t *options, const model_t *model, output_t *junit) {
+    const char *path = option_text(options, "junit");
+    const char *refusal = path ? destination_refusal(model, path, 0) : NULL;
+    if (refusal) {
+        shell_fail("%s is %s", path, refusal);
+        output_discard(junit);
+    }
+    return !refusal;
+}
+
+static status_t analyse_file(const options_t *options, size_t index, bool explains,
+                             output_t *junit) {
     load_options_t loading = options_for_loading(options);
     model_t *model = model_load(options->files.items[index], &loading);
     status_t status = STATUS_ERROR;
+    if (!may_write_junit(options, model, junit)) {
+        model_free(model);
+        return status;
+    }
     if (shell_diagnose(options, model)) {
         analysis_t *analysis = analysis_new(model, options);
         analysis->explains = explains;
         analysis->mode = (explain_mode_t)option_choice(options, "mode", EXPLAIN_ALL);
         analysis_start(analysis, deadline_for(options, options->files.count - index - 1));
         shell_wait(analysis_progress, analysis);
-        status = report(analysis, junit);
+        status = report(analysis, junit->stream);
         analysis_free(analysis);
     } else {
-        if (junit)
-            report_junit_failure(model, junit);
+        if (junit->stream)
+            report_junit_failure(model, junit->stream);
         if (option_given(options, "json"))
             shell_print_json(report_json_failure(model));
     }
@@ -65,8 +82,11 @@ static status_t analyse_files(const options_t *options, bool explains) {
 
     status_t status = STATUS_OK;
     size_t done = 0;
-    for (; done < options->files.count && !shell_interrupted(); done++)
-        status = status_worst(status, analyse_file(options, done, explains, junit.stream));
+    for (; done < options->files.count && !shell_interrupted(); done++) {
+        status = status_worst(status, analyse_file(options, done, explains, &junit));
+        if (junit_path && !junit.stream)
+            return status;
+    }
     if (done < options->files.count)
         status = status_worst(status, STATUS_UNKNOWN);
 

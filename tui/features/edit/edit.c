@@ -35,10 +35,17 @@ static uint64_t stamp_of(const model_t *model) {
     return stamp;
 }
 
+// The values that replace constants are sources too, named "<value of N>".
+static bool is_file(const model_t *model, size_t source) {
+    return source == 0 || model->sources.items[source].path[0] != '<';
+}
+
 static bool differs_from_files(const model_t *model) {
     bool differs = false;
     for (size_t i = 0; i < model->sources.count && !differs; i++) {
         const source_t *source = &model->sources.items[i];
+        if (!is_file(model, i))
+            continue;
         size_t length = 0;
         char *text = file_read(source->path, &length);
         differs = length != source->length || (text && memcmp(text, source->text, length) != 0);
