@@ -63,6 +63,8 @@ static size_t admitted_length(const run_t *run) {
 static trace_t *new_window(const meter_t *meter, const run_t *run) {
     trace_t *window = trace_clone(meter->blank);
     const trace_t *start = run_start(run);
+    vec_free(&window->points);
+    vec_free(&window->arguments);
     vec_copy(&window->points, &start->points);
     vec_copy(&window->arguments, &start->arguments);
     return window;
