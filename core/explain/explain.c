@@ -65,6 +65,7 @@ static void begin_stage(search_t *search, stage_t stage) {
     search->cuts_at_start = search->cuts_told;
 }
 
+// Ends the search if more time would settle nothing.
 static void next_round(search_t *search) {
     search->seconds *= 2;
     begin_stage(search, search->pending ? STAGE_MUST : STAGE_OVER);
@@ -72,28 +73,32 @@ static void next_round(search_t *search) {
     bitset_list_free(&search->suspects);
 }
 
+static void end_walk(search_t *search) {
+    ledger_t *ledger = search->inquiry.ledger;
+    if (!search->pending && ledger_cut(ledger, search->cuts_at_start)) {
+        // The walk may have passed sets that the new cut sets make minimal.
+        search->open = false;
+        bitset_list_free(&search->suspects);
+        begin_stage(search, STAGE_CORES);
+        return;
+    }
+    if (!search->open)
+        ledger_complete(ledger);
+    next_round(search);
+}
+
 // No thread holds a subset, and the stage has none left.
 static void end_stage(search_t *search) {
     ledger_t *ledger = search->inquiry.ledger;
     if (stop_due(search->inquiry.prover->stop)) {
         search->stage = STAGE_OVER;
-    } else if (search->stage == STAGE_MUST && search->mode == EXPLAIN_ALL) {
+    } else if (search->stage == STAGE_CORES) {
+        end_walk(search);
+    } else if (search->mode == EXPLAIN_ALL) {
         begin_stage(search, STAGE_CORES);
-    } else if (search->stage == STAGE_MUST) {
+    } else {
         ledger->result.finished = !search->open;
         next_round(search);
-    } else if (search->pending) {
-        next_round(search);
-    } else if (ledger_cut(ledger, search->cuts_at_start)) {
-        // The walk may have passed sets that the new cut sets make minimal.
-        search->open = false;
-        bitset_list_free(&search->suspects);
-        begin_stage(search, STAGE_CORES);
-    } else if (search->open) {
-        search->stage = STAGE_OVER;
-    } else {
-        ledger_complete(ledger);
-        search->stage = STAGE_OVER;
     }
 }
 

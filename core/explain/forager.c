@@ -228,7 +228,7 @@ static uint64_t coarse(value_t value) {
         return (uint64_t)value;
     int size;
     frexp(value_to_double(value), &size);
-    return (uint64_t)(value_sign(value) * (size + (1 << 12)));
+    return hash_mix((uint64_t)size, value_sign(value) > 0);
 }
 
 static bool note_feature(pool_t *pool, uint64_t hash) {

@@ -10,12 +10,11 @@ linear_t linear_mix(arena_t *arena, value_t a_factor, linear_t a, value_t b_fact
     monomial_t *items = arena_alloc(arena, (a.count + b.count) * sizeof *items);
     uint32_t count = 0;
     for (uint32_t i = 0, j = 0; i < a.count || j < b.count;) {
-        uint32_t a_id = i < a.count ? a.items[i].atom->id : NONE;
-        uint32_t b_id = j < b.count ? b.items[j].atom->id : NONE;
-        monomial_t item = {a_id <= b_id ? a.items[i].atom : b.items[j].atom, 0};
-        if (a_id <= b_id)
+        bool from_a = j >= b.count || (i < a.count && a.items[i].atom->id <= b.items[j].atom->id);
+        monomial_t item = {from_a ? a.items[i].atom : b.items[j].atom, 0};
+        if (from_a)
             item.factor = value_multiply(a_factor, a.items[i++].factor);
-        if (b_id <= a_id)
+        if (j < b.count && b.items[j].atom == item.atom)
             item.factor = value_add(item.factor, value_multiply(b_factor, b.items[j++].factor));
         if (item.factor)
             items[count++] = item;

@@ -67,13 +67,14 @@ static void compile(machine_t *machine, term_t root) {
         vec_push(&machine->stack, (visit_t){root, 0});
     while (machine->stack.count) {
         visit_t *top = &vec_last(&machine->stack);
-        uint32_t at = top->next++;
-        term_t needed = at < top->term->count ? top->term->args[at]
-                        : at == 0             ? definition_of(machine, top->term)
-                                              : NULL;
-        if (!needed)
+        term_t definition = definition_of(machine, top->term);
+        if (top->next == (definition ? 1 : top->term->count)) {
             emit(machine, vec_pop(&machine->stack).term);
-        else if (slot_of(machine, needed) == NONE)
+            continue;
+        }
+        term_t needed = definition ? definition : top->term->args[top->next];
+        top->next++;
+        if (slot_of(machine, needed) == NONE)
             vec_push(&machine->stack, (visit_t){needed, 0});
     }
 }

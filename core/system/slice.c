@@ -79,19 +79,17 @@ static term_t next_read(const system_t *system, visit_t *visit) {
 // Depth first from one variable. True when it meets an open term, which it leaves on the path
 // a second time.
 static bool walk_to_cycle(const system_t *system, uint32_t start, map_t *marks, path_t *path) {
-    term_t next = system_var(system, start);
-    do {
-        uint64_t mark = next && (next->has & TERM_HAS_VAR) ? map_get(marks, next->id) : CLOSED;
+    for (term_t next = system_var(system, start); next;) {
+        uint64_t mark = next->has & TERM_HAS_VAR ? map_get(marks, next->id) : CLOSED;
         if (mark != CLOSED) {
             vec_push(path, (visit_t){next, 0});
             if (mark == OPEN)
                 return true;
             map_put(marks, next->id, OPEN);
-        } else if (!next) {
-            map_put(marks, vec_pop(path).term->id, CLOSED);
         }
-        next = path->count ? next_read(system, &vec_last(path)) : NULL;
-    } while (path->count);
+        for (next = NULL; path->count && !(next = next_read(system, &vec_last(path)));)
+            map_put(marks, vec_pop(path).term->id, CLOSED);
+    }
     return false;
 }
 
