@@ -37,7 +37,9 @@ def timed_lines(gloss: str, model: Path, lines: list[str], folder: Path) -> list
     script.write_text("echo TICK\n" + "".join(f"{line}\necho TICK\n" for line in lines))
     reader, writer = pty.openpty()
     ticks = []
-    with subprocess.Popen([gloss, "script", model, script, *one_property(gloss, model)], stdout=writer):
+    with subprocess.Popen(
+        [gloss, "script", model, script, *one_property(gloss, model)], stdout=writer
+    ):
         os.close(writer)
         with open(reader, errors="replace") as output:
             while len(ticks) <= len(lines):
@@ -57,7 +59,9 @@ def bench_step(gloss: str, model: Path, folder: Path, condition: str | None, row
     if not rows:
         return
     lines = ["simulate", f"filter {rows}"] + ["step", "print trace"] * STEPS
-    print(f"outlooks of the rows /{rows}/: {describe(timed_lines(gloss, model, lines, folder)[3::2])}")
+    print(
+        f"outlooks of the rows /{rows}/: {describe(timed_lines(gloss, model, lines, folder)[3::2])}"
+    )
 
 
 def read_until(terminal: int, text: bytes) -> None:
@@ -71,7 +75,9 @@ def drain(terminal: int, seconds: float) -> None:
         os.read(terminal, 1 << 16)
 
 
-def key_times(command: list[str | Path], ready: bytes, keys: list[bytes], folder: Path) -> list[float]:
+def key_times(
+    command: list[str | Path], ready: bytes, keys: list[bytes], folder: Path
+) -> list[float]:
     """The milliseconds from each key to the screen's first change."""
     terminal, device = pty.openpty()
     fcntl.ioctl(device, termios.TIOCSWINSZ, struct.pack("HHHH", 50, 160, 0, 0))
@@ -93,7 +99,9 @@ def key_times(command: list[str | Path], ready: bytes, keys: list[bytes], folder
 
 def bench_long(gloss: str, model: Path, folder: Path) -> None:
     trace = folder / "long.csv"
-    made, saved = timed_lines(gloss, model, [f"step {LONG_STEPS} random", f"save-trace {trace}"], folder)
+    made, saved = timed_lines(
+        gloss, model, [f"step {LONG_STEPS} random", f"save-trace {trace}"], folder
+    )
     print(f"{LONG_STEPS} random steps: drawn in {made:.0f} ms, saved in {saved:.0f} ms")
     started = time.perf_counter()
     process = subprocess.Popen([gloss, "sim", model, "--inputs", trace], stdout=subprocess.DEVNULL)
@@ -111,7 +119,16 @@ def replay_model(gloss: str, model: Path, folder: Path, timeout: str) -> tuple[i
     count = wrong = 0
     for extension in ("csv", "json"):
         out = Path(tempfile.mkdtemp(dir=folder))
-        check = [gloss, "check", model, "--json", "--timeout", timeout, "--trace", out / f"{{}}.{extension}"]
+        check = [
+            gloss,
+            "check",
+            model,
+            "--json",
+            "--timeout",
+            timeout,
+            "--trace",
+            out / f"{{}}.{extension}",
+        ]
         checked = subprocess.run(check, capture_output=True, text=True, check=False)
         wanted = {(p["node"], p["name"], p["trace"]["length"] - 1)
                   for p in json.loads(checked.stdout or "{}").get("properties", []) if "trace" in p}
@@ -130,7 +147,9 @@ def replay_model(gloss: str, model: Path, folder: Path, timeout: str) -> tuple[i
 
 
 def bench_replay(gloss: str, paths: list[Path], folder: Path, timeout: str) -> int:
-    models = sorted(model for path in paths for model in (path.rglob("*.lus") if path.is_dir() else [path]))
+    models = sorted(
+        model for path in paths for model in (path.rglob("*.lus") if path.is_dir() else [path])
+    )
     results = [replay_model(gloss, model, folder, timeout) for model in models]
     wrong = sum(wrong for _, wrong in results)
     print(f"{len(models)} models, {sum(count for count, _ in results)} saved counterexamples, "
@@ -139,17 +158,23 @@ def bench_replay(gloss: str, paths: list[Path], folder: Path, timeout: str) -> i
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("job", choices=["step", "long", "replay"])
     parser.add_argument("paths", type=Path, nargs="+")
     parser.add_argument("--gloss", default="build/gloss")
     parser.add_argument("--condition", help="for step: also time steps under this condition")
-    parser.add_argument("--rows", default="", help="for step: time the outlooks of the rows that match")
+    parser.add_argument(
+        "--rows", default="", help="for step: time the outlooks of the rows that match"
+    )
     parser.add_argument("--timeout", default="5", help="for replay: seconds to check each model")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         if arguments.job == "step":
-            bench_step(arguments.gloss, arguments.paths[0], Path(name), arguments.condition, arguments.rows)
+            bench_step(
+                arguments.gloss, arguments.paths[0], Path(name), arguments.condition, arguments.rows
+            )
         elif arguments.job == "long":
             bench_long(arguments.gloss, arguments.paths[0], Path(name))
         elif bench_replay(arguments.gloss, arguments.paths, Path(name), arguments.timeout):

@@ -25,7 +25,9 @@ RUN = "go,halt,speed,gain\n" + "false,false,1,1\n" * 200 + "true,false,2,0\n" + 
 class Scripted(ProgramTest):
     def play(self, *lines: str, status: int = 1, model: str = PUMP) -> str:
         """What the lines print from the last `print` on."""
-        output = self.script(self.write("m.lus", model), *lines[:-1], "echo LAST", lines[-1], status=status)
+        output = self.script(
+            self.write("m.lus", model), *lines[:-1], "echo LAST", lines[-1], status=status
+        )
         return output.partition("LAST")[2]
 
 
@@ -51,12 +53,20 @@ class Stepping(Scripted):
     def test_moving_about_a_long_run(self) -> None:
         load = f"load-trace {self.write('run.csv', RUN)}"
         self.assertIn("step 200 of 0..299", self.play(load, "next-change m", "print trace"))
-        self.assertIn("step 200 of", self.play(load, "last-step", "previous-change speed", "print trace"))
+        self.assertIn(
+            "step 200 of", self.play(load, "last-step", "previous-change speed", "print trace")
+        )
         self.assertIn("true at step 31", self.play(load, "until level > 10.0"))
         self.assertIn("true at step 202", self.play(load, "until m = Slow and pre pre m = Slow"))
 
     def test_rows_and_exact_values(self) -> None:
-        lines = [f"load-trace {self.write('run.csv', RUN)}", "at 2", "pin level", "hide go", "watch speed + pre pre speed"]
+        lines = [
+            f"load-trace {self.write('run.csv', RUN)}",
+            "at 2",
+            "pin level",
+            "hide go",
+            "watch speed + pre pre speed",
+        ]
         trace = self.play(*lines, "print trace")
         self.assertRegex(trace, r"= speed \+ pre pre speed +2 .*\n\+ level +≈0.66667")
         self.assertNotIn("> go", trace)
@@ -65,8 +75,16 @@ class Stepping(Scripted):
 
 class Simulating(Scripted):
     def test_outlooks(self) -> None:
-        trace = self.play("simulate start", "step 2", "constrain gain > 1.0 and gain <= 2.5", "print trace")
-        for row in (r"speed +0 \.\. 100", r"m +\{Off, Slow, Fast\}", r"n +\{0, 1, 2\}", r"gain +> 1.0, <= 2.5", "level +unbounded"):
+        trace = self.play(
+            "simulate start", "step 2", "constrain gain > 1.0 and gain <= 2.5", "print trace"
+        )
+        for row in (
+            r"speed +0 \.\. 100",
+            r"m +\{Off, Slow, Fast\}",
+            r"n +\{0, 1, 2\}",
+            r"gain +> 1.0, <= 2.5",
+            "level +unbounded",
+        ):
             self.assertRegex(trace, row)
 
     def test_an_output_decides_earlier_inputs(self) -> None:
@@ -93,12 +111,23 @@ class Simulating(Scripted):
 
     def test_reach(self) -> None:
         self.assertIn("in 3 steps", self.play("simulate start", "step fix go true", "reach n = 4"))
-        self.assertRegex(self.play("reach out > 100"), r"minimal core:\n +assert~0.*\n +out +equation")
-        self.assertIn("no continuation", self.play("simulate start", "always not go", "reach m = Fast"))
+        self.assertRegex(
+            self.play("reach out > 100"), r"minimal core:\n +assert~0.*\n +out +equation"
+        )
+        self.assertIn(
+            "no continuation", self.play("simulate start", "always not go", "reach m = Fast")
+        )
 
     def test_random_runs_keep_the_assertions_and_follow_the_seed(self) -> None:
         def run(seed: int) -> str:
-            return self.play("simulate start", f"seed {seed}", "always random", "always speed > 97", "step 60", "save-trace -")
+            return self.play(
+                "simulate start",
+                f"seed {seed}",
+                "always random",
+                "always speed > 97",
+                "step 60",
+                "save-trace -",
+            )
 
         speeds = {row.split(",")[2] for row in run(1).splitlines()[3:-1]}
         self.assertEqual(speeds, {"98", "99", "100"})
@@ -109,11 +138,15 @@ class Simulating(Scripted):
         model = "function f(a: int) returns (b: int); node n(x: int) returns (y: int); let y = f(x); tel"
         lines = ["step x = 1 and y = 5", "step fix x 2", "step fix x 1"]
         self.assertRegex(self.play(*lines, "print trace", status=0, model=model), "y +5 forced")
-        self.assertRegex(self.play(*lines, "at 1", "print trace", status=0, model=model), "y +unbounded")
+        self.assertRegex(
+            self.play(*lines, "at 1", "print trace", status=0, model=model), "y +unbounded"
+        )
         self.assertIn("f(1)", self.play(*lines, "witness", "save-trace -", status=0, model=model))
 
     def test_bad_commands_fail_with_a_message(self) -> None:
         model = self.write("m.lus", PUMP)
         script = "fix nothing 1\nfix m Quick\nconstrain speed +\nrandom out\nstep 0\nat 9\nseed x\n"
         errors = self.gloss("script", model, "-", stdin=script, status=2).stderr.splitlines()
-        self.assertEqual([error.split(":")[1] for error in errors if ": error" in error], list("1234567"))
+        self.assertEqual(
+            [error.split(":")[1] for error in errors if ": error" in error], list("1234567")
+        )

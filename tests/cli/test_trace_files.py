@@ -47,8 +47,12 @@ class TraceFiles(ProgramTest):
         super().setUp()
         self.write("tank.lus", TANK)
 
-    def sim(self, name: str, content: str | bytes, *more: str, status: int) -> subprocess.CompletedProcess[str]:
-        return self.gloss("sim", "tank.lus", "--inputs", self.write(name, content), *more, status=status)
+    def sim(
+        self, name: str, content: str | bytes, *more: str, status: int
+    ) -> subprocess.CompletedProcess[str]:
+        return self.gloss(
+            "sim", "tank.lus", "--inputs", self.write(name, content), *more, status=status
+        )
 
     def test_a_counterexample_replays_whatever_is_left_open(self) -> None:
         for name, text in NONDETERMINISTIC.items():
@@ -56,23 +60,45 @@ class TraceFiles(ProgramTest):
                 with self.subTest(name, extension=extension):
                     model, folder = self.write("m.lus", text), f"{name}-{extension}"
                     (self.folder / folder).mkdir()
-                    found = self.json("check", model, "--trace", f"{folder}/{{}}.{extension}", status=1)
+                    found = self.json(
+                        "check", model, "--trace", f"{folder}/{{}}.{extension}", status=1
+                    )
                     runs = self.json("sim", model, "--inputs", folder, status=1)["runs"]
                     self.assertLessEqual(
-                        {(p["node"], p["name"], p["trace"]["length"]) for p in found["properties"] if "trace" in p},
-                        {(r["node"], f["name"], f["step"] + 1) for r in runs for f in r["failures"]},
+                        {
+                            (p["node"], p["name"], p["trace"]["length"])
+                            for p in found["properties"] if "trace" in p
+                        },
+                        {
+                            (r["node"], f["name"], f["step"] + 1)
+                            for r in runs for f in r["failures"]
+                        },
                     )
 
-    def test_a_plain_counterexample_is_a_plain_table_and_passes_once_the_model_is_fixed(self) -> None:
+    def test_a_plain_counterexample_is_a_plain_table_and_passes_once_the_model_is_fixed(
+        self
+    ) -> None:
         self.gloss("check", "tank.lus", "--trace", "out.csv", status=1)
         self.assertEqual(self.read("out.csv").splitlines()[0], "open,flow,limit,m,# level,# ok")
         self.write("tank.lus", TANK.replace("ok = level", "ok = true or level"))
-        self.assertIn("no property fails", self.gloss("sim", "tank.lus", "--inputs", "out.csv").stdout)
+        self.assertIn(
+            "no property fails", self.gloss("sim", "tank.lus", "--inputs", "out.csv").stdout
+        )
 
     def test_a_cut_equation_is_saved_with_the_run(self) -> None:
-        self.script("tank.lus", "cut level", "simulate start", "fix level 5000", "save-trace cut.csv", status=1)
+        self.script(
+            "tank.lus",
+            "cut level",
+            "simulate start",
+            "fix level 5000",
+            "save-trace cut.csv",
+            status=1,
+        )
         self.assertIn("cut level", self.read("cut.csv"))
-        self.assertIn("ok fails at step 0", self.gloss("sim", "tank.lus", "--inputs", "cut.csv", status=1).stdout)
+        self.assertIn(
+            "ok fails at step 0",
+            self.gloss("sim", "tank.lus", "--inputs", "cut.csv", status=1).stdout,
+        )
 
     def test_json_is_nested_as_kind_2_has_it(self) -> None:
         model = self.write("m.lus", NONDETERMINISTIC["records"])
@@ -98,17 +124,33 @@ class TraceFiles(ProgramTest):
 
     def test_bad_files_name_the_place_and_the_cause(self) -> None:
         cases: list[tuple[str, str | bytes, str]] = [
-            ("a.csv", CLEAN.replace("false,2", "false,"), "a.csv:3:2: error: flow has no value at step 1"),
-            ("a.csv", CLEAN.replace("\n", "\r\n\r\n").replace("Off", "Of"), "a.csv:5:4: error: m at step 1"),
+            (
+                "a.csv",
+                CLEAN.replace("false,2", "false,"),
+                "a.csv:3:2: error: flow has no value at step 1",
+            ),
+            (
+                "a.csv",
+                CLEAN.replace("\n", "\r\n\r\n").replace("Off", "Of"),
+                "a.csv:5:4: error: m at step 1",
+            ),
             ("a.csv", CLEAN.replace("2,3", "2,3.5"), "a.csv:3:3: error: limit at step 1"),
             ("a.csv", CLEAN.replace("2,3", "2,2001"), "a.csv:3:3: error: limit at step 1"),
             ("a.csv", CLEAN.replace("2,3", "2,1.000"), "thousands"),
             ("a.csv", CLEAN.replace("1.5", '"1,500"'), "ambiguous"),
             ("a.csv", CLEAN.replace("1.5", "01-Mar"), "date"),
             ("a.csv", CLEAN.replace("1.5", "1,5"), "a.csv:2:5: error: the row has more values"),
-            ("a.csv", CLEAN.replace("flow", "flwo"), "lacks the input flow, and 'flwo' is no signal"),
+            (
+                "a.csv",
+                CLEAN.replace("flow", "flwo"),
+                "lacks the input flow, and 'flwo' is no signal",
+            ),
             ("a.csv", CLEAN.replace(",m", ",m,open"), "open heads column 1 too"),
-            ("a.csv", "step,open,flow,limit,m\n0,true,1,3,On\n2,true,1,3,On\n", "a.csv:3:1: error: step 2 follows step 0"),
+            (
+                "a.csv",
+                "step,open,flow,limit,m\n0,true,1,3,On\n2,true,1,3,On\n",
+                "a.csv:3:1: error: step 2 follows step 0",
+            ),
             ("a.csv", CLEAN + 'true,"1,3,On\n', "quotation mark"),
             ("a.csv", CLEAN.encode("utf-16"), "UTF-16"),
             ("a.csv", CLEAN.partition("\n")[2], "header"),
@@ -138,13 +180,20 @@ class TraceFiles(ProgramTest):
         self.write("out.csv", "precious")
         self.write("long.csv", CLEAN + "false,2,3,Off\n" * 2000)
         run = subprocess.run(
-            ["sh", "-c", 'trap "" XFSZ; ulimit -f 8; exec "$0" sim tank.lus --inputs long.csv --trace out.csv', GLOSS],
+            [
+                "sh",
+                "-c",
+                'trap "" XFSZ; ulimit -f 8; exec "$0" sim tank.lus --inputs long.csv --trace out.csv',
+                GLOSS,
+            ],
             cwd=self.folder, capture_output=True, text=True, check=False,
         )
         self.assertEqual(run.returncode, 2)
         self.assertIn("cannot write out.csv", run.stderr)
         self.assertEqual(self.read("out.csv"), "precious")
-        self.assertEqual({path.name for path in self.folder.iterdir()}, {"tank.lus", "long.csv", "out.csv"})
+        self.assertEqual(
+            {path.name for path in self.folder.iterdir()}, {"tank.lus", "long.csv", "out.csv"}
+        )
 
     def test_a_trace_is_never_written_over_the_model(self) -> None:
         self.gloss("check", "tank.lus", "--trace", "tank.lus", status=2)
@@ -154,10 +203,17 @@ class TraceFiles(ProgramTest):
 
     @unittest.skipUnless(shutil.which("vcd2fst"), "needs GTKWave's tools")
     def test_gtkwave_reads_the_vcd(self) -> None:
-        model = self.write("m.lus", "type m = enum {A, B}; node n(x: int[1]; r: real; e: m) returns (b: bool); let b = x[0] < 0; tel")
+        model = self.write(
+            "m.lus",
+            "type m = enum {A, B}; node n(x: int[1]; r: real; e: m) returns (b: bool); let b = x[0] < 0; tel",
+        )
         self.write("in.csv", f"x[0],r,e\n-2,0.5,A\n{2**70},0.5,B\n")
         self.gloss("sim", model, "--inputs", "in.csv", "--trace", "out.vcd")
-        subprocess.run(["vcd2fst", "out.vcd", "out.fst"], cwd=self.folder, check=True, capture_output=True)
+        subprocess.run(
+            ["vcd2fst", "out.vcd", "out.fst"], cwd=self.folder, check=True, capture_output=True
+        )
         dump = subprocess.check_output(["fst2vcd", "out.fst"], cwd=self.folder, text=True)
-        for expected in ("integer 128", f"b{'1' * 127}0 ", f"b{2**70:0128b} ", "r0.5 ", "sA ", "sB "):
+        for expected in (
+            "integer 128", f"b{'1' * 127}0 ", f"b{2**70:0128b} ", "r0.5 ", "sA ", "sB "
+        ):
             self.assertIn(expected, dump)
