@@ -11,6 +11,8 @@ enum {
     USUAL_BURST = 24,
     LONGEST_BURST = 1000,
     MOST_KEPT_VALUES = 1 << 22,
+    // Big values are never freed, so a forager that has made this many gives up.
+    MOST_BIG_VALUES = 50000,
     MOST_EXAMPLES = 64,
     // Besides each variable, this many groups of state variables are watched for new values.
     GROUPS = 24,
@@ -52,6 +54,7 @@ struct forager {
     const slice_t *slice;
     machine_t *machine;
     uint32_t goal_slot;
+    size_t big_values; // that the process held at the start
     random_t random;
     index_list_t watched, groups;
     term_list_t sinks;
@@ -78,6 +81,7 @@ forager_t *forager_new(const system_t *system, term_t goal, const slice_t *slice
                            .slice = slice,
                            .machine = machine_new(system),
                            .step = trace_new(system, 1)};
+    forager->big_values = value_big_count();
     forager->goal_slot = machine_watch(forager->machine, goal);
     forager->sound.seen = bitset_new(SEEN_BITS);
     forager->faulty.seen = bitset_new(SEEN_BITS);
@@ -376,10 +380,15 @@ static void aim(forager_t *forager, const bitset_t *cut) {
             bitset_add(forager->cut_assertions, system->constraints.items[i].element);
 }
 
+static bool may_go_on(const forager_t *forager, const stop_t *stop) {
+    return !stop_due(stop) && value_big_count() - forager->big_values < MOST_BIG_VALUES;
+}
+
 trace_t *forager_search(forager_t *forager, const bitset_t *cut, const stop_t *stop) {
     if (!bitset_equal(cut, forager->cut))
         aim(forager, cut);
-    for (unsigned ventures = 1; ventures % STEPS_PER_STOP_CHECK || !stop_due(stop); ventures++) {
+    for (unsigned ventures = 0; ventures % STEPS_PER_STOP_CHECK || may_go_on(forager, stop);
+         ventures++) {
         const node_t *failure = venture(forager);
         if (failure)
             return trace_to(forager, failure);

@@ -18,8 +18,8 @@ void forager_free(forager_t *forager);
 // Takes the trace's inputs as examples; a solver's are likely to respect what the model assumes.
 void forager_learn(forager_t *forager, const trace_t *trace);
 
-// A trace that breaks the goal with some of `cut` cut, or null once the stop is due. The states
-// that it reaches without faults serve all later calls.
+// A trace that breaks the goal with some of `cut` cut, or null once the stop is due or numbers have
+// grown too large. The states that it reaches without faults serve all later calls.
 trace_t *forager_search(forager_t *forager, const bitset_t *cut, const stop_t *stop);
 
 #endif

@@ -29,6 +29,13 @@ bool value_is_big(value_t value) {
     return value >= VALUE_SMALL_LIMIT && value < FRACTION_TAG;
 }
 
+size_t value_big_count(void) {
+    pthread_mutex_lock(&pool_lock);
+    size_t count = pool.count;
+    pthread_mutex_unlock(&pool_lock);
+    return count;
+}
+
 static mpq_srcptr big_number(value_t value) {
     return ((const interned_t *)(uintptr_t)(value - VALUE_SMALL_LIMIT))->number;
 }

@@ -22,6 +22,8 @@ static inline bool value_is_small(value_t value) {
 
 // Does the value take memory beyond its word?
 bool value_is_big(value_t value);
+// How many such values the process holds, roughly.
+size_t value_big_count(void);
 bool value_is_integer(value_t value);
 
 value_t value_from_fraction(int64_t numerator, int64_t denominator);
