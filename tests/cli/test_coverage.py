@@ -3,9 +3,9 @@
 import csv
 import html
 import io
+import os
 import re
 import shutil
-import os
 import subprocess
 import unittest
 
@@ -153,6 +153,8 @@ class Reports(ProgramTest):
         run = self.gloss("coverage", self.model, "--html", "none/m.html", status=2)
         self.assertIn("cannot write none/m.html", run.stderr)
         self.gloss("coverage", self.model, "--csv", "-", "--json", status=2)
+        self.gloss("coverage", self.model, "--html", self.model, status=2)
+        self.assertEqual(self.read(self.model), BRAKES)
 
     def test_in_a_script(self):
         text = self.script(self.write("m.lus", VACUOUS), "coverage", "matrix", "report r.csv")
