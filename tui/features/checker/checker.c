@@ -102,8 +102,8 @@ static void open_counterexample(view_t *view, size_t row) {
         inquiry_open_trace(&rounds->inquiry, view->session, rounds->goal);
 }
 
-static const view_class_t checker_view = {"checker",
-                                          PANE_MAIN,
+static const view_class_t checker_view = {.name = "checker",
+                                          .pane = PANE_MAIN,
                                           .wraps = true,
                                           .wide = true,
                                           .build = build_view,
