@@ -155,7 +155,7 @@ static uint32_t bound_place(term_t term) {
 // Moves the comparison's constant away from 0. Null if it would not be of its sort.
 static term_t moved(terms_t *terms, term_t comparison, value_t by) {
     term_t args[] = {comparison->args[0], comparison->args[1]};
-    term_t *bound = &args[bound_place(comparison)];
+    term_t *bound = &args[bound_place(comparison) == 1];
     value_t value = (*bound)->payload;
     value = value_sign(value) < 0 ? value_subtract(value, by) : value_add(value, by);
     if ((*bound)->sort == SORT_INT && !value_is_integer(value))

@@ -17,13 +17,6 @@ const char *reuse_name(reuse_t reuse) {
     return names[reuse];
 }
 
-// The model's own ruling on a goal, if its slice has not changed since.
-static const ruling_t *standing_ruling(const heir_t *heir, size_t goal) {
-    const ruling_t *ruling =
-        heir->own ? dossier_ruling(heir->own, heir_goal(heir, goal)->name) : NULL;
-    return ruling && digest_equal(&ruling->slice, &heir->slices[goal]) ? ruling : NULL;
-}
-
 // A twin of this run vouches for a proof. A file does not: its proof is checked again. Either
 // vouches that no counterexample is shorter, and the counterexample itself is replayed.
 static void match_slices(heir_t *heir) {
@@ -31,7 +24,7 @@ static void match_slices(heir_t *heir) {
         const ruling_t *ruling;
         heir->twins[goal] = archive_twin(heir->archive, &heir->slices[goal], &ruling);
         if (!heir->twins[goal])
-            ruling = standing_ruling(heir, goal);
+            ruling = heir_ruling(heir, goal);
         if (ruling && ruling->verdict == VERDICT_FALSIFIED)
             task_clear(heir->task, goal, ruling->steps - 1);
         else if (heir->twins[goal] && !heir->assignment->needs_proofs)
@@ -141,7 +134,7 @@ static void credit_slices(heir_t *heir) {
         }
         if (lineage->reuse == REUSE_NONE || result->verdict == VERDICT_UNKNOWN)
             *lineage = (lineage_t){0};
-        else if (heir->own == heir->assignment->cached && standing_ruling(heir, goal))
+        else if (heir->own == heir->assignment->cached && heir_ruling(heir, goal))
             *lineage = (lineage_t){REUSE_CACHE, NULL};
         else if (heir->twins[goal])
             *lineage = (lineage_t){REUSE_SLICE, heir->twins[goal]};

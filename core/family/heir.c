@@ -4,6 +4,19 @@ const goal_t *heir_goal(const heir_t *heir, size_t goal) {
     return &heir->system->goals.items[heir->assignment->goals->items[goal]];
 }
 
+const ruling_t *heir_ruling(const heir_t *heir, size_t goal) {
+    const ruling_t *ruling =
+        heir->own ? dossier_ruling(heir->own, heir_goal(heir, goal)->name) : NULL;
+    return ruling && digest_equal(&ruling->slice, &heir->slices[goal]) ? ruling : NULL;
+}
+
+bool heir_is_unchanged(const heir_t *heir) {
+    size_t standing = 0;
+    for (size_t goal = 0; goal < heir->task->count; goal++)
+        standing += heir_ruling(heir, goal) != NULL;
+    return heir->own && standing == heir->own->rulings.count;
+}
+
 void heir_hopeful_goals(const heir_t *heir, index_list_t *goals) {
     task_open_goals(heir->task, goals);
     size_t kept = 0;

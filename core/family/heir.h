@@ -25,6 +25,10 @@ typedef struct {
 } heir_t;
 
 const goal_t *heir_goal(const heir_t *heir, size_t goal);
+// The model's own ruling on a goal, if its slice has not changed since; else null.
+const ruling_t *heir_ruling(const heir_t *heir, size_t goal);
+// Does every one of its own rulings still stand?
+bool heir_is_unchanged(const heir_t *heir);
 // Fills `goals` with those that may yet be proved.
 void heir_hopeful_goals(const heir_t *heir, index_list_t *goals);
 // Up to `most` dossiers that have the part: its own, those of its twins, and then the latest.

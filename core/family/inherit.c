@@ -4,8 +4,11 @@
 #include "core/prove/houdini.h"
 
 enum { INVARIANTS_POOLED = 6, FACTS_POOLED = 2, MOST_POOLED = 1500, DEEPEST = 1000 };
-// The attempts on one system may take this long, and this share of what their lemmas once cost.
-static const double LEAST_SECONDS = 0.2, SHARE_OF_COST = 0.6;
+// An attempt may take this long, this share of what its lemmas once cost, and this share of the
+// time that reuse has saved so far.
+static const double LEAST_SECONDS = 0.2, SHARE_OF_COST = 0.6, SHARE_OF_CREDIT = 0.1;
+// Seconds of net waste past which not even a whole invariant is tried.
+static const double MOST_DEBT = 0.5;
 
 static const char ENGINE[] = "reuse";
 
@@ -179,16 +182,17 @@ void inherit_old_lemmas(heir_t *heir) {
     double cost = 0;
     for (size_t i = 0; i < sources.count; i++)
         cost = fmax(cost, sources.items[i]->cost);
-    if (sources.count && has_hope(heir)) {
-        // The model's own proof is worth any wait.
-        if (sources.items[0] != heir->own)
-            heir->task->stop.deadline = clock_seconds() + LEAST_SECONDS + SHARE_OF_COST * cost;
+    double credit = heir->own ? fmax(heir->archive->credit, 0) : heir->archive->credit;
+    double seconds = LEAST_SECONDS + SHARE_OF_COST * cost + SHARE_OF_CREDIT * fmax(credit, 0);
+    if (sources.count && has_hope(heir) && credit > -MOST_DEBT) {
+        // The model's own proof is worth any wait, if the model has not changed.
+        if (sources.items[0] != heir->own || !heir_is_unchanged(heir))
+            heir->task->stop.deadline = clock_seconds() + seconds;
         try_invariant(heir, sources.items[0]);
     }
-    if (has_hope(heir) && (heir->own || heir->archive->credit >= 0)) {
-        heir->task->stop.deadline = clock_seconds() + LEAST_SECONDS + SHARE_OF_COST * cost;
+    heir->task->stop.deadline = clock_seconds() + seconds;
+    if (has_hope(heir) && credit >= 0)
         sift_old_lemmas(heir);
-    }
     heir->task->stop.deadline = 0;
     vec_free(&sources);
 }

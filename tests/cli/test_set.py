@@ -99,7 +99,7 @@ class Verdicts(SetTest):
 
     def test_the_report_for_people(self) -> None:
         text = self.gloss("set", self.model, *SWEEP, status=1).stdout
-        self.assertRegex(text, r"✗ TOP=5 LIMIT=3  1 falsified: ok at step 5  \(")
+        self.assertRegex(text, r"✗ TOP=5 LIMIT=3  1 falsified: ok in 6 steps  \(")
         self.assertIn("ok: valid in 5, falsified in 3\n", text)
         self.assertIn("8 models: 5 valid, 3 falsified", text)
 

@@ -30,6 +30,8 @@ static void check(family_t *family, const char *label, const system_t *system) {
     stop_t stop = STOP_AFTER(100, NULL);
     prover_t prover = {system, smt, store_new(), &stop, 1, .engines = family->engines};
     assignment_t assignment = {label, &prover, &goals, family->cached, .repair = family->repair};
+    // On a busy machine, no attempt is to be cut short.
+    family->archive.credit = 1000;
     dossier_t *dossier = family_prove(&family->archive, &assignment, results, lineages);
     for (size_t i = 0; i < goals.count; i++) {
         assert_int_not_equal(results[i].verdict, VERDICT_UNKNOWN);

@@ -37,7 +37,8 @@ static void pair_goals(node_pair_t *node) {
     size_t kept = 0;
     for (size_t i = 0; i < node->goals.count; i++) {
         pair_t goal = node->goals.items[i];
-        if (pair_outcome(node, goal, goal.index[NEW] == NONE ? OLD : NEW)->wanted)
+        const outcome_t *outcome = pair_outcome(node, goal, goal.index[NEW] == NONE ? OLD : NEW);
+        if (outcome && outcome->wanted)
             node->goals.items[kept++] = goal;
     }
     node->goals.count = kept;
@@ -137,8 +138,8 @@ const goal_t *pair_goal(const node_pair_t *node, pair_t goal, unsigned side) {
 }
 
 const outcome_t *pair_outcome(const node_pair_t *node, pair_t goal, unsigned side) {
-    return goal.index[side] == NONE ? NULL
-                                    : &node->subjects[side]->outcomes.items[goal.index[side]];
+    const subject_t *subject = node->subjects[side];
+    return subject && goal.index[side] != NONE ? &subject->outcomes.items[goal.index[side]] : NULL;
 }
 
 const char *pair_goal_name(const node_pair_t *node, pair_t goal) {

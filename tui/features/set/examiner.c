@@ -118,8 +118,12 @@ static void examine_subject(sitting_t *sitting, const char *label, const stop_t 
     dossier_t *cached = cache_load(options, label, system->name);
     // Proving leaves time for the cores of what it has proved.
     stop_t proving = share_of(stop, examiner->cores && sitting->goals.count > 1 ? 2 : 1);
-    sitting->prover = (prover_t){system, examiner->smt, store_new(), &proving,
-                                 .jobs = (unsigned)option_number(options, "jobs", 0)};
+    sitting->prover = (prover_t){system,
+                                 examiner->smt,
+                                 store_new(),
+                                 &proving,
+                                 .jobs = (unsigned)option_number(options, "jobs", 0),
+                                 .elements = examiner->cores ? sitting->subject->elements : NULL};
     sitting->assignment = (assignment_t){label,
                                          &sitting->prover,
                                          &sitting->goals,

@@ -144,7 +144,7 @@ static void add_members(set_t *set, plan_t *plan, const options_t *options) {
     size_t *turns = xcalloc(set->whole, sizeof *turns);
     for (size_t i = 0; i < set->order.count; i++)
         turns[set->order.items[i]] = i + 1;
-    for (size_t place = 0; place < set->whole; place++) {
+    for (size_t place = 0; place < set->whole && set->members.count < set->order.count; place++) {
         if (!turns[place])
             continue;
         set->order.items[turns[place] - 1] = (uint32_t)set->members.count;

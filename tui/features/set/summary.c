@@ -35,13 +35,17 @@ void line_separate(line_t *line, size_t *items) {
     line_add(line, STYLE_PLAIN, (*items)++ ? ", " : "");
 }
 
+static void add_length(line_t *line, const cell_t *cell) {
+    if (cell->verdict != VERDICT_FALSIFIED)
+        return;
+    line_add(line, STYLE_PLAIN, " in ");
+    line_add_count(line, STYLE_PLAIN, cell->steps, "step");
+}
+
 void line_add_answer(line_t *line, const set_t *set, const cell_t *cell) {
     const goal_t *goal = &set->columns.items[cell->column].goal;
     line_add(line, verdict_style(goal, cell->verdict), verdict_word(goal, cell->verdict));
-    if (cell->verdict == VERDICT_FALSIFIED) {
-        line_add(line, STYLE_PLAIN, " in ");
-        line_add_count(line, STYLE_PLAIN, cell->steps, "step");
-    }
+    add_length(line, cell);
     if (cell->verdict == VERDICT_UNKNOWN) {
         line_add(line, STYLE_PLAIN, ", ");
         line_add_evidence(line, &(result_t){.cleared = cell->steps});
@@ -109,8 +113,7 @@ static void add_group(line_t *line, const set_t *set, const member_t *member, ve
             continue;
         line_add(line, STYLE_PLAIN, named++ ? ", " : ": ");
         line_add_column(line, STYLE_PLAIN, set, cell->column);
-        if (cell->verdict == VERDICT_FALSIFIED)
-            line_format(line, STYLE_PLAIN, " at step %u", cell->steps - 1);
+        add_length(line, cell);
     }
     if (named && named < count)
         line_add(line, STYLE_PLAIN, ", ...");
