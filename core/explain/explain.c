@@ -288,12 +288,29 @@ static bool read_quick_core(search_t *search, probe_t *probe) {
     return read;
 }
 
+// After an edit the old traces mostly give every cut set again, and the old cores only need
+// checking.
+static void confirm_old_cores(search_t *search, probe_t *probe) {
+    ledger_t *ledger = search->inquiry.ledger;
+    begin_stage(search, STAGE_CORES);
+    probe_fix_must(probe);
+    bool adequate = true;
+    for (bitset_t *set; adequate && (set = next_hitting_set(search)); free(set)) {
+        adequate = probe_examine(probe, set, EXPECT_ADEQUATE, 0) == FINDING_ADEQUATE;
+        if (adequate)
+            ledger_claim_core(ledger, set, false);
+    }
+    begin_stage(search, STAGE_MUST);
+}
+
 static void run(search_t *search, probe_t *probe) {
     ledger_t *ledger = search->inquiry.ledger;
     if (search->mode == EXPLAIN_QUICK) {
         ledger->result.finished = true;
     } else {
         probe_replay_store(probe);
+        if (search->mode == EXPLAIN_ALL && ledger_cut(ledger, 0))
+            confirm_old_cores(search, probe);
         if (search->mode == EXPLAIN_MINIMAL)
             find_one_core(search, probe);
         else

@@ -11,6 +11,7 @@ enum {
     DEPTH_MARGIN = 2,
     DEEPEST = LONGEST_USUAL + DEPTH_MARGIN,
     ALWAYS_AFFORDABLE = 3,
+    MOST_OLD_LEMMAS = 100, // more would slow every look; the engines still get them
     MOST_TRIALS = 24,
 };
 
@@ -184,8 +185,18 @@ static bool forage(probe_t *probe, const bitset_t *cut, bitset_t *set, double se
                        forager_search(probe->forager, cut, &STOP_AFTER(seconds, probe->stop)), set);
 }
 
+static void offer_as_hints(store_t *from, store_t *to, const slice_t *slice, size_t most) {
+    lemma_list_t lemmas = {0};
+    store_hints(from, 0, &lemmas);
+    for (size_t i = 0; lemmas.count <= most && i < lemmas.count; i++)
+        if (slice_covers(slice, lemmas.items[i].term))
+            store_add_hint(to, lemmas.items[i]);
+    vec_free(&lemmas);
+}
+
 void probe_replay_store(probe_t *probe) {
     store_t *store = probe->inquiry->prover->store;
+    offer_as_hints(store, probe->inquiry->lemmas, &probe->inquiry->slice, MOST_OLD_LEMMAS);
     bitset_t *cut = bitset_new(cone_of(probe)->size);
     size_t count = 0;
     while (store_trace(store, count))
@@ -277,15 +288,6 @@ static finding_t look_briefly(probe_t *probe, const bitset_t *cut, bitset_t *set
     return finding;
 }
 
-static void offer_as_hints(store_t *from, store_t *to, const slice_t *slice) {
-    lemma_list_t lemmas = {0};
-    store_hints(from, 0, &lemmas);
-    for (size_t i = 0; i < lemmas.count; i++)
-        if (slice_covers(slice, lemmas.items[i].term))
-            store_add_hint(to, lemmas.items[i]);
-    vec_free(&lemmas);
-}
-
 // Takes `cut`, the complement of `set`.
 static trial_t *trial_new(probe_t *probe, const bitset_t *set, bitset_t *cut) {
     static const engine_t *const engines[] = {&pdr_engine, &invariant_engine, &bmc_engine,
@@ -298,7 +300,7 @@ static trial_t *trial_new(probe_t *probe, const bitset_t *set, bitset_t *cut) {
     trial->prover.store = store_new();
     task_t *task = task_new(&trial->prover, cut, &probe->inquiry->goal, 1, NULL, &trial->result);
     task->tentative = true;
-    offer_as_hints(probe->inquiry->prover->store, trial->prover.store, &task->slice);
+    offer_as_hints(probe->inquiry->prover->store, trial->prover.store, &task->slice, SIZE_MAX);
     for (unsigned step = 0; step < DEEPEST && is_cleared(probe, set, step); step++)
         task_clear(task, 0, step + 1);
     trial->roster = (roster_t){.task = task, .smt = probe->smt};

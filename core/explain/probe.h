@@ -34,7 +34,7 @@ bool probe_read_core(probe_t *probe, bitset_t *kept);
 // Every later subset holds the MUST elements, which then need no switch.
 void probe_fix_must(probe_t *probe);
 
-// Enters the cut sets that the store's traces give.
+// Enters the cut sets that the store's traces give, and takes up its hints.
 void probe_replay_store(probe_t *probe);
 
 // Settles `set` with about `seconds` of work by the engines (0 for none), and tells the ledger. It
