@@ -72,7 +72,10 @@ class Terminal:
         return subprocess.check_output(command, env=self._environment, encoding="utf-8")
 
     def close(self) -> None:
+        # A hang-up can catch LeakSanitizer in its last check, which then spins for ever.
+        session = self.tmux("display", "-p", "#{pane_pid}").strip()
         self.tmux("kill-server")
+        subprocess.run(["pkill", "-KILL", "--session", session], check=False)
         self._sockets.cleanup()
 
     @property
