@@ -5,7 +5,6 @@
 #include "core/prove/roster.h"
 #include "core/system/thread.h"
 
-static const double SOLO_SECONDS = 0.012;
 // Each further engine starts this much later, so that a plain induction is not held up.
 static const double STAGGER_SECONDS = 0.001, STAGGER_PER_TERM = 4e-6;
 enum { IDLE_NANOSECONDS = 500000 };
@@ -81,8 +80,8 @@ void prove(const prover_t *prover, const term_t *goals, size_t count,
     for (size_t i = 0; engines[i]; i++)
         roster_add(&roster, engines[i], i < 2 ? 0 : stagger);
     unsigned threads = roster.turns.count > 1 ? thread_count(prover->jobs) : 1;
-    double until = threads > 1 ? clock_seconds() + SOLO_SECONDS + stagger : 0;
-    if (roster_run(&roster, until) == ENGINE_WORKING && !stop_due(&task->stop))
+    progress_t progress = threads > 1 ? roster_open(&roster) : roster_run(&roster, 0);
+    if (progress == ENGINE_WORKING && !stop_due(&task->stop))
         spread(&roster, threads);
     roster_free(&roster);
     task_free(task);

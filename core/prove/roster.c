@@ -2,7 +2,13 @@
 
 // Stopping a check costs the solver what it has learnt, so a piece may run well past its fair
 // share: this long, more for a large model, and longer the longer the roster has run.
-static const double FIRST_ALLOWANCE = 0.01, ALLOWANCE_PER_TERM = 2e-5;
+static const double FIRST_ALLOWANCE = 0.02, ALLOWANCE_PER_TERM = 2e-5;
+
+static const double OPENING_SECONDS = 0.012, SECONDS_PER_EFFORT = 1.8e-7, SECONDS_PER_PIECE = 3e-5;
+
+static bool is_opening(const roster_t *roster) {
+    return roster->spent < OPENING_SECONDS;
+}
 
 void roster_add(roster_t *roster, const engine_t *engine, double head_start) {
     double allowance =
@@ -58,25 +64,30 @@ static void wake_waiting(roster_t *roster) {
 
 static void take_turn(roster_t *roster, turn_t *turn) {
     double started = clock_seconds();
+    bool opening = is_opening(roster);
+    uint32_t effort = opening ? smt_effort(roster->smt) : 0;
     if (!turn->state)
         turn->state = turn->engine->start(roster->task, roster->smt);
     stop_t stop =
         STOP_AFTER(turn->allowance + roster->spent / dearness(turn->engine), &roster->task->stop);
     turn->progress = turn->engine->advance(turn->state, &stop);
     double now = clock_seconds();
-    turn->last = now - started;
+    turn->last = opening
+                     ? SECONDS_PER_PIECE + SECONDS_PER_EFFORT * (smt_effort(roster->smt) - effort)
+                     : now - started;
     turn->spent += turn->last;
     roster->spent += turn->last;
     if (now >= stop.deadline)
-        turn->allowance = 1.5 * turn->last;
+        turn->allowance = 1.5 * (now - started);
     if (turn->progress != ENGINE_WAITING)
         wake_waiting(roster);
 }
 
-progress_t roster_run(roster_t *roster, double until) {
+static progress_t run(roster_t *roster, double until, bool opening_only) {
     wake_waiting(roster);
     for (turn_t *turn; (turn = next_turn(roster));) {
-        if (stop_due(&roster->task->stop) || (until > 0 && clock_seconds() >= until))
+        if (stop_due(&roster->task->stop) || (until > 0 && clock_seconds() >= until) ||
+            (opening_only && !is_opening(roster)))
             return ENGINE_WORKING;
         take_turn(roster, turn);
     }
@@ -84,4 +95,12 @@ progress_t roster_run(roster_t *roster, double until) {
         if (roster->turns.items[i].progress == ENGINE_WAITING)
             return ENGINE_WAITING;
     return ENGINE_DONE;
+}
+
+progress_t roster_run(roster_t *roster, double until) {
+    return run(roster, until, false);
+}
+
+progress_t roster_open(roster_t *roster) {
+    return run(roster, 0, true);
 }

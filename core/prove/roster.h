@@ -30,4 +30,8 @@ void roster_free(roster_t *roster);
 // between two turns, and returns ENGINE_WORKING; or until all engines wait or are done.
 progress_t roster_run(roster_t *roster, double until);
 
+// The same, for the roster's first few milliseconds. These are counted in Z3's work and not on the
+// clock, so that a small model gets the same proof and the same counterexample in every run.
+progress_t roster_open(roster_t *roster);
+
 #endif

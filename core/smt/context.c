@@ -1,5 +1,6 @@
 #include "core/smt/context.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "core/system/thread.h"
@@ -59,6 +60,7 @@ smt_t *smt_new(void) {
     }
     for (arithmetic_t arithmetic = 0; arithmetic < COUNT(smt->parameters); arithmetic++)
         smt->parameters[arithmetic] = new_parameters(z3, arithmetic);
+    smt->idle = smt_new_solver(smt, ARITHMETIC_LIGHT);
     pthread_mutex_init(&smt->lock, NULL);
     pthread_cond_init(&smt->wake, NULL);
     return smt;
@@ -74,6 +76,7 @@ void smt_free(smt_t *smt) {
         pthread_mutex_unlock(&smt->lock);
         pthread_join(smt->watcher, NULL);
     }
+    Z3_solver_dec_ref(smt->z3, smt->idle);
     for (size_t i = 0; i < COUNT(smt->parameters); i++)
         Z3_params_dec_ref(smt->z3, smt->parameters[i]);
     for (size_t i = 0; i < COUNT(smt->sorts); i++)
@@ -102,6 +105,21 @@ void smt_give_back(smt_t *smt) {
     spares_owner = getpid();
     vec_push(&spares, smt);
     pthread_mutex_unlock(&spares_lock);
+}
+
+uint32_t smt_effort(smt_t *smt) {
+    Z3_context z3 = smt->z3;
+    Z3_stats figures = Z3_solver_get_statistics(z3, smt->idle);
+    uint32_t effort = 0;
+    if (!figures)
+        return effort;
+    Z3_stats_inc_ref(z3, figures);
+    for (unsigned i = 0; i < Z3_stats_size(z3, figures); i++)
+        if (strcmp(Z3_stats_get_key(z3, figures, i), "rlimit count") == 0 &&
+            Z3_stats_is_uint(z3, figures, i))
+            effort = Z3_stats_get_uint_value(z3, figures, i);
+    Z3_stats_dec_ref(z3, figures);
+    return effort;
 }
 
 void smt_limit_memory(size_t megabytes) {
@@ -176,9 +194,7 @@ static unsigned end_watch(smt_t *smt) {
 // Z3_interrupt that arrives after a check has ended leaves the context cancelled, and a cancelled
 // context drops assertions in silence. Any check resets that.
 static void clear_cancellation(smt_t *smt) {
-    Z3_solver scratch = smt_new_solver(smt, ARITHMETIC_LIGHT);
-    Z3_solver_check(smt->z3, scratch);
-    Z3_solver_dec_ref(smt->z3, scratch);
+    Z3_solver_check(smt->z3, smt->idle);
 }
 
 answer_t smt_check(smt_t *smt, Z3_solver solver, const Z3_ast *assumptions, size_t count,
