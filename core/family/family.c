@@ -58,10 +58,14 @@ static repairer_t *prepare_repair(heir_t *heir) {
     for (size_t i = 0; i < heir->broken.count; i++)
         map_put(&seen, heir->broken.items[i].term->id, true);
     dossier_list_t sources = heir_sources(heir, PART_FRAMES, 1);
-    if (sources.count && heir->assignment->repair != REPAIR_NONE) {
+    // Frames about other constants mostly still hold, but are weaker than those that PDR would
+    // find.
+    drift_t drift = sources.count ? drift_since(sources.items[0], &heir->constants) : (drift_t){0};
+    if (sources.count && !drift.count && heir->assignment->repair != REPAIR_NONE) {
         dossier_get_lemmas(sources.items[0], PART_FRAMES, heir->system, &seen, &heir->broken);
         heir->mentor = heir->mentor ? heir->mentor : sources.items[0];
     }
+    vec_free(&drift);
     vec_free(&sources);
     map_free(&seen);
     return repairer_new(heir->system->terms, &heir->broken, heir->assignment->repair);
