@@ -26,9 +26,9 @@ DEMO = HERE.parents[1] / "demos/design-space.lus"
 # Our own families: a model and what to vary.
 SWEEPS = {
     "tank, mixed": (DEMO, ["MARGIN=4..12", "DELAY=1..3", "FLOW=2,3"]),
-    "tank, safe": (DEMO, ["CAPACITY=20..39", "DELAY=3,4", "MARGIN=12"]),
-    "credits": (HERE / "models/credits.lus", ["SLOTS=3..22"]),
-    "coherence": (HERE / "models/coherence.lus", ["CACHES=4..13", "MIGRATE=false,true"]),
+    "tank, safe": (DEMO, ["CAPACITY=20..44", "DELAY=3,4", "MARGIN=12"]),
+    "credits": (HERE / "models/credits.lus", ["SLOTS=3..52"]),
+    "coherence": (HERE / "models/coherence.lus", ["CACHES=4..28", "MIGRATE=false,true"]),
 }
 THOUSAND = ["CAPACITY=20..29", "MARGIN=3..12", "FLOW=1..5", "RELIEF=true,false"]
 # The other settings of the heuristics.
