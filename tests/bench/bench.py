@@ -2,9 +2,12 @@
 """Time gloss, and JKind if given, on a folder of models: verdicts and all minimal cores.
 
 The tools run in turn on the same work, with every equation as an element. Times are of the
-whole process, and a run that does not finish counts as the time limit.
+whole process, and a run that does not finish counts as the time limit. Memory is that of a
+tool's largest process.
 """
 import argparse
+import contextlib
+import ctypes
 import json
 import os
 import re
@@ -19,6 +22,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 GRACE_SECONDS = 3
+PR_SET_CHILD_SUBREAPER = 36
 # The arguments of each job, for gloss and for JKind.
 JOBS: dict[str, tuple[list[str], list[str] | None]] = {
     "check": (["check"], []),
@@ -38,8 +42,19 @@ class Run:
     coloured: float = 0  # the share of elements that have their class
 
 
+def reap_leftovers(group: int) -> int:
+    """End what a tool has left running; return the kilobytes of the largest process."""
+    largest = 0
+    with contextlib.suppress(ProcessLookupError, ChildProcessError):
+        os.killpg(group, signal.SIGKILL)
+        while True:
+            largest = max(largest, os.wait4(-group, 0)[2].ru_maxrss)
+    return largest
+
+
 def execute(command: list[str], limit: float) -> tuple[Run, int, str]:
     """Run a command and all that it starts; return its figures, status and output."""
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         started = time.perf_counter()
         process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output,
@@ -50,8 +65,9 @@ def execute(command: list[str], limit: float) -> tuple[Run, int, str]:
         seconds = time.perf_counter() - started
         watchdog.cancel()
         process.returncode = os.waitstatus_to_exitcode(status)
+        kilobytes = max(usage.ru_maxrss, reap_leftovers(process.pid))
         output.seek(0)
-        return Run(seconds, usage.ru_maxrss / 1024, False), process.returncode, output.read()
+        return Run(seconds, kilobytes / 1024, False), process.returncode, output.read()
 
 
 def settle(run: Run, solved: bool, timeout: float) -> Run:
