@@ -4,6 +4,7 @@
 
 #include "core/explain/consistency.h"
 #include "core/explain/vacuity.h"
+#include "core/system/reduce.h"
 #include "core/testgen/wander.h"
 
 enum {
@@ -18,7 +19,8 @@ enum {
 static const double SHALLOW_SECONDS = 0.5;
 
 struct glance {
-    const system_t *system;
+    const system_t *system; // with its asserted equations solved, as `reduced` if that is not null
+    system_t *reduced;
     formula_t *formulas;  // by goal
     term_list_t unseen;   // what no run has yet made true, of all the goals' triggers
     machine_t *machine;   // watches those
@@ -67,9 +69,10 @@ static void run_at_random(glance_t *glance) {
 
 glance_t *glance_new(const system_t *system) {
     glance_t *glance = xcalloc(1, sizeof *glance);
-    glance->system = system;
+    glance->reduced = system_reduce(system, NULL);
+    glance->system = glance->reduced ? glance->reduced : system;
     glance->formulas = xcalloc(system->goals.count, sizeof *glance->formulas);
-    glance->machine = machine_new(system);
+    glance->machine = machine_new(glance->system);
     for (size_t i = 0; i < system->goals.count; i++) {
         if (!goal_is_requirement(&system->goals.items[i]))
             continue;
@@ -82,7 +85,7 @@ glance_t *glance_new(const system_t *system) {
             machine_watch(glance->machine, part->demanded);
         }
     }
-    if (glance->unseen.count || system->constraints.count)
+    if (glance->unseen.count || glance->system->constraints.count)
         run_at_random(glance);
     return glance;
 }
@@ -98,6 +101,7 @@ void glance_free(glance_t *glance) {
     if (glance->solver)
         solver_free(glance->solver);
     finding_list_free(&glance->inconsistent);
+    system_free(glance->reduced);
     free(glance);
 }
 
@@ -193,7 +197,7 @@ static void glance_at_antecedents(glance_t *glance, const prover_t *prover, uint
 static void glance_at_assertions(const glance_t *glance, const prover_t *prover, uint32_t goal,
                                  const proof_t *proof, const explanation_t *explanation,
                                  finding_list_t *findings) {
-    const system_t *system = glance->system;
+    const system_t *system = prover->system;
     bitset_t *design = vacuity_design(system, &glance->formulas[goal]);
     if (!design)
         return;
@@ -201,8 +205,10 @@ static void glance_at_assertions(const glance_t *glance, const prover_t *prover,
     bool needs_design = bitset_meets(explanation->must, design);
     for (size_t i = 0; i < explanation->cut_sets.count; i++)
         needs_design |= bitset_within(explanation->cut_sets.items[i], design);
-    if (!needs_design && proof_check(prover->smt, system, design, system->goals.items[goal].term,
-                                     &bare_proof, NULL, prover->stop) == ANSWER_UNSAT) {
+    system_t *reduced = needs_design ? NULL : system_reduce(system, design);
+    if (!needs_design &&
+        proof_check(prover->smt, reduced ? reduced : system, design, system->goals.items[goal].term,
+                    &bare_proof, NULL, prover->stop) == ANSWER_UNSAT) {
         system_t *bare = system_clone(system);
         system_cut(bare, design);
         prover_t bare_prover = *prover;
@@ -212,6 +218,7 @@ static void glance_at_assertions(const glance_t *glance, const prover_t *prover,
         store_free(bare_prover.store);
         system_free(bare);
     }
+    system_free(reduced);
     proof_free(&bare_proof);
     free(design);
 }
