@@ -35,7 +35,7 @@ asan:
 
 # The parser has no threads, and its test of nesting goes deeper than ThreadSanitizer can follow.
 tsan:
-	@TSAN_OPTIONS='halt_on_error=1 suppressions=$(CURDIR)/tests/support/tsan.supp' \
+	@TSAN_OPTIONS='halt_on_error=1' \
 		$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' unit-test \
 		EXCEPT=lustre_diagnostics
 
