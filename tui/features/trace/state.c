@@ -190,8 +190,13 @@ void tracer_show(tracer_t *tracer, const char *title, run_t *run) {
     tracer->title = own_title;
     parse_watches(tracer);
     signals_list(tracer);
-    if (!view_find(tracer->session, &trace_view))
-        view_show(tracer->session, &trace_view);
+    if (view_find(tracer->session, &trace_view))
+        return;
+    // A counterexample arrives in its own time, and must not cover what the user is reading.
+    const view_t *in_use = session_view(tracer->session);
+    view_show(tracer->session, &trace_view);
+    if (in_use && in_use->kind->pane == trace_view.pane)
+        view_show(tracer->session, in_use->kind);
 }
 
 void tracer_resume(tracer_t *tracer) {
