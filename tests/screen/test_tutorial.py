@@ -5,7 +5,7 @@ import re
 from tests.support.program import DEMOS, wait_for
 from tests.support.terminal import ScreenTest
 
-STEP = r"Lesson \d+ of \d+, step \d+|Choose a lesson"
+STEP = r"Lesson \d+ of \d+, step \d+:|Choose a lesson"
 TMUX_KEYS = {"S-Tab": "BTab", "Esc": "Escape"}
 TOUR = f"""\
 # A trainer's own tour.
@@ -121,20 +121,17 @@ class TutorialTest(ScreenTest):
     def test_a_learner_who_does_as_told_reaches_the_end(self):
         terminal = self.open("tutorial")
 
-        def next_task(done):
-            screen = terminal.text()
-            step = re.search(STEP, screen)
-            task = re.search(r"▶ ((?:Press|Type|Move to|Select) .*?)   C-", screen)
-            if step and step[0] != done:
-                return (step[0], None) if "Choose" in step[0] else task and (step[0], task[1])
-            return None
+        def step_after(done):
+            found = re.search(STEP, terminal.text())
+            return found and found[0] != done and found[0]
 
         step, steps = "", 0
-        while True:
-            step, task = wait_for(lambda: next_task(step), terminal.text)
-            if not task:
-                break
-            self.obey(terminal, task)
+        while "Choose" not in (step := wait_for(lambda: step_after(step), terminal.text)):
+            # A capture can catch a frame half drawn. This one is whole once a later one shows.
+            terminal.command(f"echo ready {steps}.")
+            step = re.search(STEP, terminal.wait(f"ready {steps}."))[0]
+            task = terminal.wait_match(r"▶ ((?:Press|Type|Move to|Select) .*?)   C-")
+            self.obey(terminal, task[1])
             steps += 1
         text = (DEMOS / "tutorial.tour").read_text()
         self.assertEqual(steps, len(re.findall(r"^(lesson|expect|pause)\b", text, re.MULTILINE)))
