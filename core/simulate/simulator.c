@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "core/simulate/draw.h"
-
 enum {
     REDRAWS = 16,      // before the solver is asked for random values that keep the constraints
     SOLVED_DRAWS = 32, // more than these are too many to ask the solver for
@@ -21,7 +19,6 @@ typedef struct {
     scenario_t *scenario;
     const stop_t *stop;
     draft_t draft;
-    urn_t urn; // once it is needed
     attempt_t attempt;
 } stepper_t;
 
@@ -40,7 +37,6 @@ static stepper_t stepper_new(simulator_t *simulator, scenario_t *scenario, const
 static attempt_t stepper_finish(stepper_t *stepper) {
     vec_free(&stepper->draft.values);
     vec_free(&stepper->draft.conditions);
-    urn_free(&stepper->urn);
     free(stepper->draft.open);
     free(stepper->draft.drawn);
     return stepper->attempt;
@@ -117,11 +113,8 @@ static void direct_all(draft_t *draft, const run_t *run, const directive_list_t 
 // ---- Random values
 
 static value_t draw_value(stepper_t *stepper, uint32_t variable) {
-    const circuit_t *circuit = stepper->simulator->circuit;
-    if (!stepper->urn.tied.count)
-        stepper->urn = urn_new(circuit);
-    return urn_draw(&stepper->urn, &stepper->scenario->random,
-                    &circuit->system->variables.items[variable].type);
+    const urn_t *urn = &stepper->simulator->urn;
+    return urn_draw(urn, &stepper->scenario->random, &urn->leeway[variable].type);
 }
 
 // Gives the value to the variable and to those tied to it, as far as they are not fixed.
@@ -133,7 +126,7 @@ static void set_tied(stepper_t *stepper, uint32_t variable, value_t value) {
         if ((bitset_has(draft->drawn, member) || bitset_has(draft->open, member)) &&
             type_admits(&run_system(run)->variables.items[member].type, value))
             draft->values.items[run_given_index(run, member)] = value;
-        member = stepper->urn.tied.items[member];
+        member = stepper->simulator->urn.leeway[member].tied;
     } while (member != variable);
 }
 
@@ -215,7 +208,8 @@ static void wander(stepper_t *stepper, size_t step) {
         set_tied(stepper, variable, draw_value(stepper, variable));
         if (memcmp(values, good, bytes) != 0 && try_values(stepper, step))
             memcpy(good, values, bytes);
-        for (uint32_t member = variable; (member = stepper->urn.tied.items[member]) != variable;)
+        for (uint32_t member = variable;
+             (member = stepper->simulator->urn.leeway[member].tied) != variable;)
             bitset_remove(left, member);
     }
     memcpy(values, good, bytes);

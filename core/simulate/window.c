@@ -9,12 +9,22 @@ simulator_t *simulator_new(smt_t *smt, circuit_t *circuit) {
     simulator_t *simulator = xcalloc(1, sizeof *simulator);
     simulator->smt = smt;
     simulator->circuit = circuit;
+    term_list_t roots = {0};
+    for (size_t i = 0; i < circuit->gates.count; i++)
+        vec_push(&roots, circuit->gates.items[i].term);
+    slice_t slice = slice_of(circuit->system, circuit->cut, roots.items, roots.count);
+    simulator->urn = urn_new(circuit->system, circuit->cut, &slice);
+    slice_free(&slice);
+    vec_free(&roots);
     return simulator;
 }
 
 void simulator_free(simulator_t *simulator) {
-    for (size_t i = 0; simulator && i < COUNT(simulator->lanes); i++)
+    if (!simulator)
+        return;
+    for (size_t i = 0; i < COUNT(simulator->lanes); i++)
         solver_free(simulator->lanes[i].solver);
+    urn_free(&simulator->urn);
     free(simulator);
 }
 

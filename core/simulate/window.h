@@ -9,11 +9,13 @@
 
 #include "core/simulate/scenario.h"
 #include "core/smt/solver.h"
+#include "core/system/draw.h"
 
 // The live solvers, for the scenarios of one system and cut.
 typedef struct {
     smt_t *smt;
     circuit_t *circuit;
+    urn_t urn;
     struct {
         solver_t *solver;
         size_t uses;

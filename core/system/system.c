@@ -166,8 +166,8 @@ term_t type_contains(terms_t *terms, const type_t *type, term_t term) {
 }
 
 bool type_admits(const type_t *type, value_t value) {
-    if (type->sort == SORT_BOOL)
-        return value == 0 || value == 1;
+    if (type->sort == SORT_BOOL && value != 0 && value != 1)
+        return false;
     return (type->sort == SORT_REAL || value_is_integer(value)) &&
            (!type->has_low || value_compare(type->low, value) <= 0) &&
            (!type->has_high || value_compare(value, type->high) <= 0);

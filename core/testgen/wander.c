@@ -1,8 +1,8 @@
 #include "core/testgen/wander.h"
 
-#include "core/system/random.h"
+#include "core/system/draw.h"
 
-enum { TRIES = 24, ODDS = 32, SMALL_RANGE = 16 };
+enum { TRIES = 24, ODDS = 32 };
 
 typedef struct {
     uint32_t variable;
@@ -13,23 +13,21 @@ struct wander {
     const system_t *system;
     random_t random;
     VEC(habit_t) habits;
-    value_list_t constants[SORT_REAL + 1];
+    urn_t urn;
     index_list_t numeric_state;
 };
 
 wander_t *wander_new(const system_t *system, const slice_t *slice) {
     wander_t *wander = xcalloc(1, sizeof *wander);
     wander->system = system;
-    for (size_t i = 0; i < slice->inputs.count; i++)
-        if (slice->inputs.items[i] < system->variables.count)
-            vec_push(&wander->habits, (habit_t){slice->inputs.items[i], ODDS, ODDS / 2});
-    for (size_t i = 0; i < slice->terms.count; i++) {
-        term_t term = slice->terms.items[i];
-        if (term->op == TERM_CONST)
-            vec_push(&wander->constants[term->sort], term->payload);
-        else if (term->op == TERM_PRE && term->sort != SORT_BOOL &&
-                 (size_t)term->payload < system->variables.count)
-            vec_push(&wander->numeric_state, (uint32_t)term->payload);
+    wander->urn = urn_new(system, NULL, slice);
+    for (size_t i = 0; i < wander->urn.inputs.count; i++)
+        vec_push(&wander->habits, (habit_t){wander->urn.inputs.items[i], ODDS, ODDS / 2});
+    for (size_t i = 0; i < slice->state.count; i++) {
+        uint32_t state = slice->state.items[i];
+        if (state < system->variables.count &&
+            system->variables.items[state].type.sort != SORT_BOOL)
+            vec_push(&wander->numeric_state, state);
     }
     return wander;
 }
@@ -38,8 +36,7 @@ void wander_free(wander_t *wander) {
     if (!wander)
         return;
     vec_free(&wander->habits);
-    for (size_t i = 0; i < COUNT(wander->constants); i++)
-        vec_free(&wander->constants[i]);
+    urn_free(&wander->urn);
     vec_free(&wander->numeric_state);
     free(wander);
 }
@@ -60,25 +57,11 @@ void wander_shuffle(wander_t *wander) {
     }
 }
 
-static value_t draw_number(wander_t *wander, const type_t *type) {
-    if (type->has_low && type->has_high && type->sort == SORT_INT) {
-        value_t width = value_subtract(type->high, type->low);
-        if (value_is_small(width) && width >= 0 && (width < SMALL_RANGE || below(wander, 4) == 0))
-            return value_add(type->low, (value_t)below(wander, (uint64_t)width + 1));
-    }
-    const value_list_t *constants = &wander->constants[type->sort];
-    value_t value = (value_t)below(wander, SMALL_RANGE / 2) - 1;
-    if (constants->count && below(wander, 3))
-        value = value_add(constants->items[below(wander, constants->count)],
-                          (value_t)below(wander, 3) - 1);
-    if (type->has_low && value_compare(value, type->low) < 0)
-        return type->low;
-    return type->has_high && value_compare(value, type->high) > 0 ? type->high : value;
-}
-
 static value_t draw(wander_t *wander, const habit_t *habit) {
-    const type_t *type = &wander->system->variables.items[habit->variable].type;
-    return type->sort == SORT_BOOL ? below(wander, ODDS) < habit->truth : draw_number(wander, type);
+    const type_t *type = &wander->urn.leeway[habit->variable].type;
+    if (type->sort == SORT_BOOL && !type->has_low && !type->has_high)
+        return below(wander, ODDS) < habit->truth;
+    return urn_draw(&wander->urn, &wander->random, type);
 }
 
 // Later tries stay ever closer to the step before, whose inputs kept to the constraints.
@@ -92,7 +75,8 @@ static void draw_inputs(wander_t *wander, trace_t *trace, size_t step, unsigned 
         const habit_t *habit = &wander->habits.items[i];
         bool kept =
             step > 0 && (attempt == TRIES - 1 || below(wander, ODDS * calm) >= habit->change);
-        now[habit->variable] = kept ? before[habit->variable] : draw(wander, habit);
+        urn_set(&wander->urn, now, habit->variable,
+                kept ? before[habit->variable] : draw(wander, habit));
     }
 }
 
