@@ -1,0 +1,191 @@
+#!/usr/bin/env python3
+"""Time every feature through the shell, a script and the screen, on generated models of three sizes.
+
+Run it from the project's root: python3 -m tests.bench.features [--only WORD] [--size SIZE]
+A cell has wall and processor seconds. A script's time includes the analysis of its one property,
+which the row "script open" has alone. A view is timed from its command until its solvers end, and
+then by its slowest key. `*` marks work left unfinished, and `!` an error.
+"""
+
+import argparse
+import contextlib
+import os
+import shlex
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.bench.bench import GRACE_SECONDS, execute
+from tests.bench.plant import LATE, NEEDED, plant
+from tests.bench.screen import Screen
+from tests.bench.why import processor_time
+from tests.support.program import GLOSS, children, process_state
+
+PUMPS = {"small": 2, "large": 20, "huge": 200}
+VALID, FALSIFIED = "budget", "reserve"
+SHELL = {
+    "check": "check plant.lus",
+    **{f"explain {mode}": f"explain plant.lus --mode {mode}" for mode in ("quick", "minimal", "must", "all")},
+    "coverage": "coverage plant.lus --html report.html",
+    "sim": "sim plant.lus --inputs run.csv",
+    "tests": "tests plant.lus --out suite",
+    "abstract": f"abstract plant.lus --property {VALID}",
+    "invariants": "invariants plant.lus",
+    "checker": f"checker plant.lus --property {VALID}",
+    "set": "set plant.lus --vary PATIENCE=1..8",
+    "diff": "diff old.lus plant.lus",
+    "certificate": "check plant.lus --certificate proof.smt2",
+}
+# For a script and for the screen: the property to select, and the command.
+VIEWS = {
+    "open": (VALID, "echo"),
+    "why": (VALID, f"why {NEEDED}"),
+    "how": (VALID, f"how {NEEDED}"),
+    "cores": (VALID, "cores"),
+    "cut-sets": (VALID, "cut-sets"),
+    "cut": (VALID, f"cut {NEEDED}"),
+    "proof": (VALID, "proof"),
+    "calls": (VALID, "calls"),
+    "fold": (VALID, "fold"),
+    "export": (VALID, "export reduced.lus"),
+    "reload": (VALID, "reload"),
+    "trace": (FALSIFIED, "trace"),
+    "load-trace": (FALSIFIED, "load-trace run.csv"),
+    "simulate": (FALSIFIED, "step 20"),
+    "reach": (FALSIFIED, f"reach {LATE}"),
+    "coverage": (VALID, "coverage"),
+    "matrix": (VALID, "matrix"),
+    "tests": (VALID, "tests"),
+    "abstract": (VALID, "abstract"),
+    "invariants": (VALID, "invariants"),
+    "checker": (VALID, "strengthen"),
+    "diff": (VALID, "diff old.lus"),
+}
+KEYS = ["j", "j", "\x06", "G", "k", "\x02", "g", "l", "h", "z", "z", "/power\r", "n", "N"]
+RUN_STEPS = 1000
+QUIET_SECONDS = 0.15
+# Bound to a key that follows each timed one, and shown once that one is done with.
+DONE_KEY, DONE = "~", "◊"
+
+
+@dataclass
+class Cell:
+    wall: float
+    processor: float
+    mark: str = ""
+    worst_key: float | None = None
+
+    def __str__(self) -> str:
+        key = "" if self.worst_key is None else f"{1000 * self.worst_key:.0f} ms"
+        return f"{self.wall:8.2f}{self.processor:7.2f}{self.mark:1}{key:>8}"
+
+
+def time_command(arguments: list[str], limit: float) -> Cell:
+    before = processor_time(os.getpid())
+    run, status, _ = execute([GLOSS, *arguments, "--timeout", str(limit)], limit + GRACE_SECONDS)
+    mark = "" if status in (0, 1) else "*" if status == 3 or run.seconds >= limit else "!"
+    return Cell(run.seconds, (processor_time(os.getpid()) - before) / 1000, mark)
+
+
+def time_shell(feature: str, limit: float) -> Cell:
+    return time_command(shlex.split(SHELL[feature]), limit)
+
+
+def time_script(feature: str, limit: float) -> Cell:
+    goal, command = VIEWS[feature]
+    Path("script").write_text(f"{command}\n")
+    return time_command(["script", "plant.lus", "script", "--property", goal], limit)
+
+
+def press(screen: Screen, keys: str) -> float:
+    return screen.answer(keys + DONE_KEY, DONE)
+
+
+def family(screen: Screen) -> list[int]:
+    return [screen.process.pid, *children(screen.process.pid)]
+
+
+def family_seconds(screen: Screen) -> float:
+    return sum(map(processor_time, family(screen))) / 1000
+
+
+def is_busy(screen: Screen) -> bool:
+    """Some jobs stay between requests, so this asks whether any thread wants a processor."""
+    threads = [thread for pid in family(screen) for thread in Path(f"/proc/{pid}").glob("task/*")]
+    return any(process_state(int(thread.name)) in "RD" for thread in threads)
+
+
+def settle(screen: Screen, limit: float) -> float | None:
+    """The moment when work ended, or None if it had to be stopped."""
+    started = busy = time.perf_counter()
+    while (now := time.perf_counter()) < busy + QUIET_SECONDS:
+        if now > started + limit:
+            press(screen, ":stop\r")
+            return None
+        screen.drain()
+        if is_busy(screen):
+            busy = time.perf_counter()
+    return busy
+
+
+def time_view(feature: str, limit: float) -> Cell:
+    goal, command = VIEWS[feature]
+    started, spent = time.perf_counter(), 0.0
+    try:
+        with Screen(GLOSS, Path("plant.lus").resolve(), limit) as screen:
+            press(screen, f":bind {DONE_KEY} echo {DONE}\r:property {goal}\r")
+            if feature != "open":
+                settle(screen, limit)
+                started, spent = time.perf_counter(), family_seconds(screen)
+            press(screen, f":{command}\r")
+            ended = settle(screen, limit)
+            wall, spent = (ended or time.perf_counter()) - started, family_seconds(screen) - spent
+            return Cell(wall, spent, "" if ended else "*", max(press(screen, key) for key in KEYS))
+    except (TimeoutError, OSError):
+        return Cell(time.perf_counter() - started, 0, "!")
+
+
+def write_models(folder: Path, pumps: int, seed: int, limit: float) -> None:
+    """The model, an older version of it, and a run of random inputs."""
+    folder.mkdir(parents=True, exist_ok=True)
+    text = plant(pumps, seed)
+    (folder / "plant.lus").write_text(text)
+    (folder / "old.lus").write_text(text.replace("clamp(order1.rate, CAP)", "order1.rate"))
+    (folder / "script").write_text(f"step {RUN_STEPS} random\nsave-trace run.csv\n")
+    with contextlib.chdir(folder):
+        time_command(["script", "plant.lus", "script", "--property", "orderly"], limit)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--only", action="append", help="the rows with this in their name, as 'shell explain'")
+    parser.add_argument("--size", action="append", choices=PUMPS, help="default: all")
+    parser.add_argument("--timeout", type=float, default=20, help="seconds a cell")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, help="leave the models and outputs in this folder")
+    options = parser.parse_args()
+    ways: list[tuple[str, list[str], Callable[[str, float], Cell]]] = [
+        ("shell", list(SHELL), time_shell),
+        ("script", list(VIEWS), time_script),
+        ("screen", list(VIEWS), time_view),
+    ]
+    with tempfile.TemporaryDirectory() as temporary:
+        folders = [(options.keep or Path(temporary)) / size for size in options.size or PUMPS]
+        for folder in folders:
+            write_models(folder, PUMPS[folder.name], options.seed, options.timeout)
+        print(" " * 22 + "".join(f"{folder.name:>8}{'cpu':>7}{'key':>9}" for folder in folders))
+        for way, features, measure in ways:
+            for feature in features:
+                row = f"{way} {feature}"
+                if any(word in row for word in options.only or [""]):
+                    print(f"{row:22}", end="", flush=True)
+                    for folder in folders:
+                        with contextlib.chdir(folder):
+                            print(measure(feature, options.timeout), end="", flush=True)
+                    print()
+
+
+if __name__ == "__main__":
+    main()
