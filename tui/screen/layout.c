@@ -1,6 +1,8 @@
 #include "tui/screen/layout.h"
 
 enum { SIDE_LEAST = 30, SIDE_MOST = 64, PANE_LEAST = 10 };
+// Inside a narrower window, the source cannot spare the columns for panes at its side.
+enum { WIDTH_FOR_SIDE = 94, DETAIL_LINES = 4 };
 
 static int clamp(int value, int least, int most) {
     value = value < least ? least : value;
@@ -60,23 +62,63 @@ static void stack(frame_box_t *upper, frame_box_t *lower, rectangle_t area, int 
     lower->inside = area;
 }
 
-static void lay_columns(layout_t *layout, rectangle_t area, int side_width) {
-    frame_box_t *panes = layout->panes;
+// Cuts `width` cells and a border off the left of an area.
+static rectangle_t take_left(rectangle_t *area, int width) {
+    rectangle_t taken = {area->x, area->y, width, area->height};
+    area->x += width + 1;
+    area->width -= width + 1;
+    return taken;
+}
+
+// Of the properties, where they share the area's width with another pane.
+static int side_width(rectangle_t area, int extra) {
+    return clamp(clamp(area.width * 3 / 8, SIDE_LEAST, SIDE_MOST) + extra, PANE_LEAST,
+                 area.width - 1 - PANE_LEAST);
+}
+
+// The properties over the details.
+static void lay_column(frame_box_t *panes, rectangle_t area) {
+    // The upper one decides, so that nothing jumps as the selection's details change.
+    int most = clamp(area.height * 2 / 5, 1, area.height - 2);
+    view_t *upper = panes[PANE_DETAIL].view ? panes[PANE_SIDE].view : NULL;
+    stack(&panes[PANE_SIDE], &panes[PANE_DETAIL], area,
+          upper ? wanted_height(upper, area.width, most) : 0);
+}
+
+// The properties beside the details, along the foot of the area, which it shortens.
+static void lay_band(frame_box_t *panes, rectangle_t *area, const session_t *session) {
+    frame_box_t *side = &panes[PANE_SIDE], *detail = &panes[PANE_DETAIL];
+    rectangle_t rest = *area;
+    side->inside =
+        side->view && detail->view ? take_left(&rest, side_width(rest, session->side_width)) : rest;
+    detail->inside = rest;
+    int most = clamp(area->height * 2 / 5, 1, area->height - 2), height = 1;
+    if (side->view)
+        height = wanted_height(side->view, side->inside.width,
+                               side->view == session_view(session) ? most : (most + 1) / 2);
+    if (detail->view)
+        height = clamp(wanted_height(detail->view, rest.width, most),
+                       height > DETAIL_LINES ? height : DETAIL_LINES, most);
+    area->height -= height + 1;
+    side->inside.y = detail->inside.y = area->y + area->height + 1;
+    side->inside.height = detail->inside.height = height;
+}
+
+static void lay_upper_panes(frame_box_t *panes, rectangle_t area, const session_t *session) {
     bool left = panes[PANE_MAIN].view || panes[PANE_SPLIT].view;
     bool right = panes[PANE_SIDE].view || panes[PANE_DETAIL].view;
-    rectangle_t side = area;
-    if (left && right) {
-        side.width = clamp(clamp(area.width * 3 / 8, SIDE_LEAST, SIDE_MOST) + side_width,
-                           PANE_LEAST, area.width - 1 - PANE_LEAST);
-        area.width -= side.width + 1;
-        side.x += area.width + 1;
+    // With details and a pane at the bottom, or with few lines, there is no height for a band.
+    bool crowded = (panes[PANE_DETAIL].view && panes[PANE_BOTTOM].view) || area.height < 6;
+    if (left && right && area.width < WIDTH_FOR_SIDE && !crowded) {
+        lay_band(panes, &area, session);
+    } else if (left && right) {
+        rectangle_t side = area;
+        area = take_left(&side, area.width - 1 - side_width(area, session->side_width));
+        lay_column(panes, side);
+    } else {
+        lay_column(panes, area);
     }
     stack(&panes[PANE_MAIN], &panes[PANE_SPLIT], area, area.height / 2);
-    // The upper one decides, so that nothing jumps as the selection's details change.
-    int most = clamp(side.height * 2 / 5, 1, side.height - 2);
-    view_t *upper = panes[PANE_DETAIL].view ? panes[PANE_SIDE].view : NULL;
-    stack(&panes[PANE_SIDE], &panes[PANE_DETAIL], side,
-          upper ? wanted_height(upper, side.width, most) : 0);
 }
 
 static void lay_bottom(layout_t *layout, rectangle_t *area) {
@@ -106,7 +148,7 @@ layout_t layout_of(session_t *session, rectangle_t area) {
         layout.panes[PANE_BANNER] = (frame_box_t){
             banner, take_top(&area, wanted_height(banner, area.width, area.height / 3))};
     lay_bottom(&layout, &area);
-    lay_columns(&layout, area, session->side_width);
+    lay_upper_panes(layout.panes, area, session);
     for (pane_t pane = 0; pane < PANE_COUNT; pane++) {
         const frame_box_t *box = &layout.panes[pane];
         if (box->view)
