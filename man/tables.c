@@ -7,8 +7,6 @@
 
 enum { SOURCE_WIDTH = 72 };
 
-extern const feature_t frame_feature;
-
 static void print_escaped(const char *text, size_t length) {
     for (size_t i = 0; i < length; i++) {
         if (text[i] == '\\')
@@ -74,25 +72,13 @@ static void print_common_options(void) {
     print_options(NULL);
 }
 
-// What is met first comes first: the frame's own, and then the other features by name.
-static void print_features(void (*print)(const feature_t *feature)) {
-    print(&frame_feature);
-    EACH_FEATURE (feature)
-        if (feature != &frame_feature)
-            print(feature);
-}
-
-static void print_subcommands_of(const feature_t *feature) {
-    for (const subcommand_t *entry = feature->subcommands; entry && entry->name; entry++) {
-        printf(".It Nm Cm %s", entry->name);
-        end_item(entry->operands, entry->help);
-        print_options(entry);
-    }
-}
-
 static void print_subcommands(void) {
     puts(".Bl -tag -width Ds");
-    print_features(print_subcommands_of);
+    EACH_ENTRY (subcommand_t, subcommand, subcommands) {
+        printf(".It Nm Cm %s", subcommand->name);
+        end_item(subcommand->operands, subcommand->help);
+        print_options(subcommand);
+    }
     puts(".El");
 }
 
@@ -114,14 +100,15 @@ static void print_command(const command_t *command) {
 static void print_commands_of(const feature_t *feature) {
     if (!feature->commands)
         return;
-    printf(".Ss %s\n.Bl -tag -width Ds\n", feature->title ? feature->title : "Others");
+    printf(".Ss %s\n.Bl -tag -width Ds\n", feature->title);
     for (const command_t *command = feature->commands; command->name; command++)
         print_command(command);
     puts(".El");
 }
 
 static void print_commands(void) {
-    print_features(print_commands_of);
+    EACH_FEATURE_IN (feature, features_listed())
+        print_commands_of(feature);
 }
 
 int main(void) {

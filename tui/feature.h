@@ -59,16 +59,18 @@ struct feature {
     status_t (*conclude)(analysis_t *analysis);
 };
 
-// Ends with null.
+// Both end with null. The second is in the order of the help, the key bar and the manual.
 extern const feature_t *const features[];
+const feature_t *const *features_listed(void);
 
 // Loops over all features, or over one of their lists: EACH_ENTRY(command_t, command, commands).
 // `break` leaves only the innermost list.
-#define EACH_FEATURE(feature)                                                                      \
-    for (const feature_t *const *feature##_at = features, *feature; (feature = *feature##_at);     \
+#define EACH_FEATURE(feature) EACH_FEATURE_IN (feature, features)
+#define EACH_FEATURE_IN(feature, all)                                                              \
+    for (const feature_t *const *feature##_at = all, *feature; (feature = *feature##_at);          \
          feature##_at++)
 #define EACH_ENTRY(type, entry, list)                                                              \
-    EACH_FEATURE (entry##_owner)                                                                   \
+    EACH_FEATURE_IN (entry##_owner, features_listed())                                             \
         for (const type *entry = entry##_owner->list; entry && entry->name; entry++)
 
 #endif

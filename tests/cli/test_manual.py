@@ -26,6 +26,15 @@ class ManualTest(ProgramTest):
             for option in re.findall(r"^  --([\w-]+)", helped, re.MULTILINE):
                 self.assertRegex(page, rf"\n\.It Fl \\-{option}\s")
 
+    def test_each_help_lists_only_what_bears_on_its_command(self):
+        def listed(*words):
+            return set(re.findall(r"^  --([\w-]+)", self.gloss(*words, "--help").stdout, re.MULTILINE))
+
+        self.assertEqual(listed("check") - listed(), {"junit", "engine", "trace", "certificate"})
+        self.assertLessEqual(listed(), listed("check"))
+        self.assertIn("inputs", listed("screen"))
+        self.assertEqual(listed("completion"), {"help", "version"})
+
     def test_it_has_commands_with_their_keys(self):
         entry = r"\.It Ic down\n.*\nKeys:\n\.Sy \\&j \\&Down\n"
         self.assertRegex(WRITTEN.read_text(), entry)

@@ -79,8 +79,27 @@ class Explorer(ScreenTest):
         terminal.press("M", "M")
         terminal.wait("▸ 3 ")
 
-    def test_search_filter_and_wrap(self):
+    def test_a_narrow_window_gives_the_source_its_whole_width(self):
         terminal = self.brakes()
+        terminal.press("w")
+        terminal.wait_match(r"(?s)else speed; +│\n.*├ Properties ─+┬ Why limit ─+┤")
+        terminal.resize(100, 24)
+        terminal.wait_match(r"┌\[Source\]─+┬ Properties")
+
+    def test_closing_retraces_the_views_that_were_opened(self):
+        terminal = self.brakes()
+        terminal.press("w", "c", "o")
+        terminal.wait("[Operands")
+        terminal.press("q")
+        terminal.wait("[2 minimal cores")
+        terminal.press("q")
+        terminal.wait("[Source]", "Why limit", "q close")
+        terminal.press("q")
+        terminal.wait("q quit")
+        self.assertNotIn("Why limit", terminal.text())
+
+    def test_search_filter_and_wrap(self):
+        terminal = self.brakes(size=(56, 24))
         terminal.type("/re.r =\r")
         terminal.wait("▸ 8 ")
         self.assertEqual(terminal.look("rear = cap").foreground, theme_colour("match"))

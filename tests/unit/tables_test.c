@@ -1,4 +1,5 @@
 // The tables that features merge into must not clash.
+#include <ctype.h>
 #include <string.h>
 
 #include "tests/support/unit.h"
@@ -27,6 +28,23 @@ static void no_subcommand_has_two_options_of_one_name(void **state) {
                 if (one != other && strcmp(one->name, other->name) == 0 &&
                     option_applies(one, subcommand) && option_applies(other, subcommand))
                     fail_msg("%s has --%s twice", subcommand->name, one->name);
+}
+
+static void check_help(const char *name, const char *help) {
+    if (!isupper((unsigned char)*help) || help[strlen(help) - 1] == '.')
+        fail_msg("the help of %s must begin with a capital, and end without a full stop", name);
+}
+
+static void all_help_is_in_one_style(void **state) {
+    (void)state;
+    EACH_ENTRY (command_t, command, commands) {
+        check_help(command->name, command->help);
+        assert_non_null(command_owner->title);
+    }
+    EACH_ENTRY (subcommand_t, subcommand, subcommands)
+        check_help(subcommand->name, subcommand->help);
+    EACH_ENTRY (option_t, option, options)
+        check_help(option->name, option->help);
 }
 
 static bool share_a_word(const char *words, const char *others) {
@@ -71,6 +89,7 @@ int main(void) {
         cmocka_unit_test(no_subcommand_has_two_options_of_one_name),
         cmocka_unit_test(no_key_is_hidden_by_another),
         cmocka_unit_test(default_keys_exist),
+        cmocka_unit_test(all_help_is_in_one_style),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

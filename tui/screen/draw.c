@@ -151,23 +151,19 @@ static void add_hint(line_t *line, session_t *session, const command_t *command,
     free(key);
 }
 
-static unsigned hint_place(const command_t *command) {
-    return key_rank(command) + (key_rank(command) == RANK_GENERAL && command->modelless);
-}
-
 // Help and the way out are always there; between them, what is most particular to the moment.
 static void make_hints(line_t *line, session_t *session, size_t width) {
     enum { ROOM_FOR_QUIT = 9 };
     const command_t *help = command_find("help"), *close = command_find("close");
     add_hint(line, session, help, "help", width);
-    for (unsigned place = 0; place <= RANK_COUNT; place++)
+    for (key_rank_t rank = 0; rank < RANK_COUNT; rank++)
         EACH_ENTRY (command_t, command, commands)
-            if (command->hint && hint_place(command) == place && keys_work(session, command))
+            if (command->hint && key_rank(command) == rank && keys_work(session, command))
                 add_hint(line, session, command, command->hint, width - ROOM_FOR_QUIT);
     add_hint(line, session, close,
-             session_closable(session) ? "close"
-             : session->parent         ? "back"
-                                       : "quit",
+             session_view_to_close(session) ? "close"
+             : session->parent              ? "back"
+                                            : "quit",
              width);
 }
 

@@ -91,15 +91,14 @@ void session_refresh(session_t *session) {
 }
 
 void session_notify(session_t *session, unsigned changes) {
-    // A view that follows from a change is not one that the running command was asked for.
-    const view_class_t *shown = session->shown;
+    session->notifying++;
     session_refresh(session);
     reader_changed(session, changes);
     EACH_FEATURE (feature)
         if (feature->changed)
             feature->changed(session, changes);
     session_refresh(session);
-    session->shown = shown;
+    session->notifying--;
 }
 
 static double deadline_of(const session_t *session) {

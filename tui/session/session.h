@@ -48,6 +48,7 @@ struct session {
     line_t message;
     bool failed;               // the message is an error
     const view_class_t *shown; // by the command that is running
+    unsigned notifying;        // depth of session_notify
     page_t problems;           // of the config and the theme
     char *prompt;              // what a command wants the prompt opened with
     pattern_t *search;
@@ -82,8 +83,9 @@ void session_select_call(session_t *session, uint32_t call);
 uint32_t session_element_named(session_t *session, const char *name);
 // The view with the focus; null only where none is open.
 view_t *session_view(const session_t *session);
-// Would `close` close that view, and not the session?
-bool session_closable(const session_t *session);
+// What `close` closes: that view, or from the source and the properties the latest that the user
+// opened. Null for the session itself.
+view_t *session_view_to_close(const session_t *session);
 
 // ---- What if. Each restarts the analysis from what it had learnt; a reload keeps their effect.
 

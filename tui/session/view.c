@@ -46,19 +46,31 @@ view_t *session_view(const session_t *session) {
     return view;
 }
 
-bool session_closable(const session_t *session) {
-    const view_t *view = session_view(session);
-    if (!view)
-        return false;
-    // The source and the properties are the model itself, as its first view is a menu.
-    if (session->model)
-        return view->kind != &source_view && strcmp(view->kind->name, "properties") != 0;
-    for (size_t i = 0; i < session->views.count; i++) {
-        const view_t *other = session->views.items[i];
-        if (other != view && other->kind->pane == PANE_MAIN)
-            return true;
+static bool is_last_of_menu(const view_t *view) {
+    const session_t *session = view->session;
+    for (size_t i = 0; i < session->views.count; i++)
+        if (session->views.items[i] != view && session->views.items[i]->kind->pane == PANE_MAIN)
+            return false;
+    return true;
+}
+
+// The source and the properties are the model itself, as its first view is a menu.
+static bool is_fixture(const view_t *view) {
+    if (!view->session->model)
+        return is_last_of_menu(view);
+    return view->kind == &source_view || strcmp(view->kind->name, "properties") == 0;
+}
+
+view_t *session_view_to_close(const session_t *session) {
+    view_t *view = session_view(session);
+    if (!view || !is_fixture(view))
+        return view;
+    for (size_t i = session->views.count; session->model && i-- > 0;) {
+        view = session->views.items[i];
+        if (view->asked && view_visible(view) && !is_fixture(view))
+            return view;
     }
-    return false;
+    return NULL;
 }
 
 static void unlist(view_t *view) {
@@ -81,13 +93,19 @@ view_t *view_show(session_t *session, const view_class_t *kind) {
     }
     vec_push(&session->views, view);
     view->stale = true;
-    if (kind != &source_view && kind->pane != PANE_BANNER)
+    // A view that follows from a change is not one that the running command was asked for.
+    if (kind != &source_view && kind->pane != PANE_BANNER && !session->notifying) {
         session->shown = kind;
+        view->asked = true;
+    }
     return view;
 }
 
 view_t *view_focus(session_t *session, const view_class_t *kind) {
+    const view_t *focused = session_view(session);
     view_t *view = view_show(session, kind);
+    if (focused && focused != view)
+        view->opener = focused->kind->pane;
     if (!view_visible(view) && session->model)
         view_show(session, &source_view);
     if (kind->pane != PANE_BANNER)
@@ -107,7 +125,7 @@ void view_close(view_t *view) {
         return;
     session_t *session = view->session;
     if (session_view(session) == view) {
-        session->focus = PANE_MAIN;
+        session->focus = view->opener;
         session->zoomed = false;
     }
     unlist(view);

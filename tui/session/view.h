@@ -13,9 +13,9 @@ typedef struct view view_t;
 typedef enum {
     PANE_MAIN,   // left: the source, or a large view over it
     PANE_SPLIT,  // under that: the second source pane
-    PANE_SIDE,   // right: the properties
-    PANE_DETAIL, // under that: about the selection. As tall as its rows, within reason
-    PANE_BOTTOM, // across the bottom: traces. Likewise
+    PANE_SIDE,   // right, or in a narrow window below: the properties
+    PANE_DETAIL, // under that, or else beside it: about the selection
+    PANE_BOTTOM, // across the bottom: traces. As tall as its rows, within reason
     PANE_BANNER, // across the top, in all sessions: the first session's. Never has the focus
     PANE_COUNT,
 } pane_t;
@@ -60,6 +60,8 @@ struct view {
     size_t hidden_parts; // of the row under the cursor, below the pane
     size_t left;         // cells scrolled sideways
     bool wraps, stale, centre;
+    bool asked;    // for by the user; it did not just follow from a result
+    pane_t opener; // where the focus goes back to
     pattern_t *filter;
     index_list_t passed; // the rows that the filter lets through
     uint64_t filtered;   // what `passed` was computed for

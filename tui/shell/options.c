@@ -36,6 +36,11 @@ bool option_applies(const option_t *option, const subcommand_t *subcommand) {
             word_place(option->subcommands, "screen") != NONE);
 }
 
+bool option_offered(const option_t *option, const subcommand_t *subcommand) {
+    return option_applies(option, subcommand) &&
+           word_place(subcommand->ignores, option->name) == NONE;
+}
+
 // `word` is "--name" or "--name=value". A null subcommand stands for any.
 static const option_t *find_option(const char *word, const subcommand_t *subcommand) {
     word = strcmp(word, "-h") == 0 ? "--help" : word;
@@ -87,7 +92,8 @@ static bool refuse_option(const options_t *options, const char *word) {
         shell_fail("--%s is no option of '%s', only of: %s", other->name, options->subcommand->name,
                    other->subcommands);
     else
-        shell_fail("there is no option '%s'; see 'gloss --help'", word);
+        shell_fail("there is no option '%s'; see 'gloss %s --help'", word,
+                   options->subcommand->name);
     return false;
 }
 
@@ -128,6 +134,7 @@ bool options_parse(options_t *options, int count, char **arguments) {
     *options = (options_t){.started = clock_seconds()};
     int first = first_operand(count, arguments);
     const subcommand_t *named = first < count ? subcommand_find(arguments[first]) : NULL;
+    options->named = named != NULL;
     options->subcommand = named ? named : subcommand_find("screen");
     if (!named && first < count && !strpbrk(arguments[first], "./") &&
         access(arguments[first], F_OK) != 0) {

@@ -29,7 +29,11 @@ typedef struct {
     const char *operands;
     const char *help;
     status_t (*run)(const options_t *options);
+    const char *ignores; // null, or the common options that mean nothing to it: "json theme"
 } subcommand_t;
+
+// The common options that say how to read and analyse a model.
+#define MODEL_OPTIONS "timeout property main elements allow-cycles compositional jobs memory"
 
 typedef struct {
     const option_t *option;
@@ -38,6 +42,7 @@ typedef struct {
 
 struct options {
     const subcommand_t *subcommand;
+    bool named; // the command line names it; else it is the screen
     VEC(const char *) files;
     VEC(setting_t) settings;
     double started; // on clock_seconds
@@ -47,6 +52,8 @@ struct options {
 bool options_parse(options_t *options, int count, char **arguments);
 void options_free(options_t *options);
 bool option_applies(const option_t *option, const subcommand_t *subcommand);
+// Does it apply, and have an effect? Help and completion list these.
+bool option_offered(const option_t *option, const subcommand_t *subcommand);
 // Null if there is none.
 const subcommand_t *subcommand_find(const char *name);
 // The place of a word among "a b c" or "a|b|c", which may be null; or NONE.

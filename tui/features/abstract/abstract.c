@@ -97,7 +97,7 @@ static void follow_changes(session_t *session, unsigned changes) {
 
 static const subcommand_t subcommands[] = {
     {"abstract", "FILE", "Build the abstract state graph, and settle the properties on it",
-     run_abstract},
+     .run = run_abstract},
     {0},
 };
 

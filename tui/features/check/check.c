@@ -104,8 +104,9 @@ static status_t run_explain(const options_t *options) {
 }
 
 static const subcommand_t subcommands[] = {
-    {"check", "FILE...", "Prove or falsify each property", run_check},
-    {"explain", "FILE...", "Also say which equations each proof rests on", run_explain},
+    {"check", "FILE...", "Prove or falsify each property", .run = run_check},
+    {"explain", "FILE...", "Check, and say which equations each proof rests on",
+     .run = run_explain},
     {0},
 };
 

@@ -150,7 +150,7 @@ static void follow_changes(session_t *session, unsigned changes) {
 
 static const subcommand_t subcommands[] = {
     {"checker", "FILE", "Strengthen each property by weakest preconditions, round by round",
-     run_checker},
+     .run = run_checker},
     {0},
 };
 

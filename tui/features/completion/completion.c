@@ -36,7 +36,7 @@ static void print_bash_value(const option_t *option) {
 static void print_bash_subcommand(const subcommand_t *subcommand) {
     printf("    %s)\n        options='", subcommand->name);
     EACH_ENTRY (option_t, option, options)
-        if (option_applies(option, subcommand))
+        if (option_offered(option, subcommand))
             printf(" --%s", option->name);
     puts("'");
     if (has_choices(subcommand->operands)) {
@@ -46,7 +46,7 @@ static void print_bash_subcommand(const subcommand_t *subcommand) {
     }
     puts("        case $previous in");
     EACH_ENTRY (option_t, option, options)
-        if (option->argument && option_applies(option, subcommand))
+        if (option->argument && option_offered(option, subcommand))
             print_bash_value(option);
     puts("        esac ;;");
 }
@@ -114,7 +114,7 @@ static void print_zsh_value(const char *argument, bool path) {
 static void print_zsh_subcommand(const subcommand_t *subcommand) {
     printf("%s) specs=(\n", subcommand->name);
     EACH_ENTRY (option_t, option, options) {
-        if (!option_applies(option, subcommand))
+        if (!option_offered(option, subcommand))
             continue;
         printf("    '*--%s%s[", option->name, option->argument ? "=" : "");
         print_zsh_text(option->help);
@@ -163,7 +163,8 @@ static status_t run_completion(const options_t *options) {
 }
 
 static const subcommand_t subcommands[] = {
-    {"completion", "bash|zsh", "Print the completion script for a shell", run_completion},
+    {"completion", "bash|zsh", "Print the completion script for a shell", run_completion,
+     .ignores = MODEL_OPTIONS " json theme"},
     {0},
 };
 

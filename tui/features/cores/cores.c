@@ -158,7 +158,11 @@ static void changed(session_t *session, unsigned changes) {
 }
 
 static const command_t commands[] = {
-    {.name = "cores", .keys = "c", .help = "List the minimal cores, factored", .run = show_cores},
+    {.name = "cores",
+     .keys = "c",
+     .help = "List the minimal cores, factored",
+     .run = show_cores,
+     .hint = "cores"},
     {.name = "core",
      .argument = "NUMBER",
      .help = "Show a core in the source, or none",

@@ -140,27 +140,27 @@ const feature_t coverage_feature = {
     .title = "Requirements",
     .subcommands =
         (const subcommand_t[]){
-            {"coverage", "FILE", "trace properties to elements; find vacuity and dead ends",
-             run_coverage},
+            {"coverage", "FILE", "Trace properties to elements; find vacuity and dead ends",
+             .run = run_coverage},
             {0},
         },
     .options =
         (const option_t[]){
-            {"csv", "OUT", "coverage", "write the matrix as CSV"},
-            {"html", "OUT", "coverage", "write the report as one page, with the coloured source"},
-            {"mode", "minimal|must|all", "coverage", "how far to explain each property (all)"},
+            {"csv", "OUT", "coverage", "Write the matrix as CSV"},
+            {"html", "OUT", "coverage", "Write the report as one page, with the coloured source"},
+            {"mode", "minimal|must|all", "coverage", "How far to explain each property (all)"},
             {"patience", "SECONDS", "coverage tests sim screen",
-             "give up a search that settles nothing for this long (10)"},
+             "Give up a search that settles nothing for this long (10)"},
             {0},
         },
     .commands =
         (const command_t[]){
-            {"coverage", NULL, "v", "show coverage, vacuity and dead ends", .run = show_coverage},
-            {"matrix", "[elements|properties]", "m", "show the traceability matrix", show_matrix,
+            {"coverage", NULL, "v", "Show coverage, vacuity and dead ends", .run = show_coverage},
+            {"matrix", "[elements|properties]", "m", "Show the traceability matrix", show_matrix,
              "coverage", .hint = "matrix"},
-            {"transpose", NULL, "m", "turn the matrix the other way", transpose, "matrix",
+            {"transpose", NULL, "m", "Turn the matrix the other way", transpose, "matrix",
              .hint = "transpose"},
-            {"report", "FILE", "S", "save the coverage report as .html or .csv", save_report,
+            {"report", "FILE", "S", "Save the coverage report as .html or .csv", save_report,
              "coverage matrix", .hint = "save"},
             {0},
         },

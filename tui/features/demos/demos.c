@@ -193,7 +193,7 @@ static status_t run_demos(const options_t *options) {
 }
 
 static const subcommand_t subcommands[] = {
-    {"demos", NULL, "List the demos, and say where they are", run_demos},
+    {"demos", NULL, "List the demos, and say where they are", run_demos, .ignores = MODEL_OPTIONS},
     {0},
 };
 

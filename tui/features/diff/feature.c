@@ -377,7 +377,7 @@ static const command_t commands[] = {
 };
 
 static const subcommand_t subcommands[] = {
-    {"diff", "OLD NEW", "Show how an edit changed verdicts and classes", comparison_report},
+    {"diff", "OLD NEW", "Show how an edit changed verdicts and classes", .run = comparison_report},
     {0},
 };
 

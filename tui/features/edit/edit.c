@@ -148,7 +148,7 @@ static bool run_edit(session_t *session, const char *argument) {
 SIMPLE_COMMAND(run_reload, reload(session))
 
 static const command_t commands[] = {
-    {"edit", NULL, "e", "Open $EDITOR at this line", run_edit, .hint = "edit", .modelless = true},
+    {"edit", NULL, "e", "Open $EDITOR at this line", run_edit, .modelless = true},
     {"reload", NULL, "R", "Read the file again, and go on from what is known", run_reload,
      .modelless = true},
     {0},

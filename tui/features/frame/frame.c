@@ -166,14 +166,16 @@ static bool run_filter(session_t *session, const char *argument) {
 
 static bool run_close(session_t *session, const char *argument) {
     (void)argument;
-    if (session_closable(session))
-        view_close(session_view(session));
+    view_t *view = session_view_to_close(session);
+    if (view)
+        view_close(view);
     else
         session_close(session);
     return true;
 }
 
 static bool run_cancel(session_t *session, const char *argument) {
+    (void)argument;
     view_t *view = session_view(session);
     if (session->search) {
         pattern_free(session->search);
@@ -182,8 +184,8 @@ static bool run_cancel(session_t *session, const char *argument) {
         view_set_filter(view, NULL);
     } else if (session->zoomed) {
         session->zoomed = false;
-    } else if (session_closable(session)) {
-        return run_close(session, argument);
+    } else {
+        view_close(session_view_to_close(session));
     }
     return true;
 }
@@ -370,9 +372,10 @@ static status_t run_script(const options_t *options) {
 }
 
 static const subcommand_t subcommands[] = {
-    {"screen", "[FILE...]", "Explore a model on the screen; the default", run_screen},
-    {"script", "[FILE...] SCRIPT", "Run the screen's commands from a file, or from '-'",
-     run_script},
+    {"screen", "[FILE...]", "Explore a model on the screen; the default", run_screen,
+     .ignores = "json"},
+    {"script", "[FILE...] SCRIPT", "Run the screen's commands from a file, or from '-'", run_script,
+     .ignores = "json"},
     {0},
 };
 

@@ -67,18 +67,11 @@ static void build(view_t *view) {
     line_add(&view->title, STYLE_PLAIN, "Help: press a key, or type : and a command");
     add_own_keys(&view->rows);
     add_legend(&view->rows);
-    const feature_t *frame = NULL;
-    EACH_ENTRY (command_t, command, commands)
-        frame = command->run == help_run ? command_owner : frame;
-    // The frame's own keys come before the features'.
-    for (int pass = 0; pass < 2; pass++) {
-        EACH_FEATURE (feature) {
-            if (!feature->commands || (feature == frame) != (pass == 0))
-                continue;
-            add_heading(&view->rows, feature->title ? feature->title : feature->commands->name);
-            for (const command_t *command = feature->commands; command->name; command++)
-                add_command(&view->rows, command);
-        }
+    EACH_FEATURE_IN (feature, features_listed()) {
+        if (feature->commands)
+            add_heading(&view->rows, feature->title);
+        for (const command_t *command = feature->commands; command && command->name; command++)
+            add_command(&view->rows, command);
     }
 }
 

@@ -140,7 +140,7 @@ static void follow_changes(session_t *session, unsigned changes) {
 
 static const subcommand_t subcommands[] = {
     {"invariants", "FILE", "List all that is known to hold, and what the proofs need of it",
-     run_invariants},
+     .run = run_invariants},
     {0},
 };
 

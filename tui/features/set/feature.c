@@ -195,8 +195,9 @@ static const command_t commands[] = {
 
 static const subcommand_t subcommands[] = {
     {"set", "FILE...", "Check related models together, reusing each proof for the next",
-     batch_check},
-    {"merge", "REPORT...", "Join the JSON lines of a set's shards into one report", batch_merge},
+     .run = batch_check},
+    {"merge", "REPORT...", "Join the JSON lines of a set's shards into one report", batch_merge,
+     .ignores = MODEL_OPTIONS},
     {0},
 };
 

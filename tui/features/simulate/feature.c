@@ -343,9 +343,10 @@ static const command_t commands[] = {
 const feature_t simulate_feature = {
     .title = "Simulation",
     .subcommands =
-        (const subcommand_t[]){
-            {"sim", "FILE", "Run traces: judge the properties and compare the outputs", sim_run},
-            {0}},
+        (const subcommand_t[]){{"sim", "FILE",
+                                "Run traces: judge the properties and compare the outputs",
+                                .run = sim_run},
+                               {0}},
     .options =
         (const option_t[]){
             {"inputs", "TRACE", "sim", "A CSV or JSON trace, or a folder of them; may be repeated"},

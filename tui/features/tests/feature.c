@@ -110,26 +110,26 @@ const feature_t tests_feature = {
     .title = "Tests",
     .subcommands =
         (const subcommand_t[]){
-            {"tests", "FILE", "generate a test suite, one CSV trace a test", tests_run},
+            {"tests", "FILE", "Generate a test suite, one CSV trace a test", .run = tests_run},
             {0},
         },
     .options =
         (const option_t[]){
-            {"out", "DIR", "tests", "write the tests there"},
-            {"criterion", "NAME", "tests sim", "what to cover: " CRITERION_WORDS "|all"},
-            {"goal", "EXPR", "tests sim", "a condition of your own to cover"},
+            {"out", "DIR", "tests", "Write the tests there"},
+            {"criterion", "NAME", "tests sim", "What to cover: " CRITERION_WORDS "|all"},
+            {"goal", "EXPR", "tests sim", "A condition of your own to cover"},
             {0},
         },
     .commands =
         (const command_t[]){
-            {"tests", "[" CRITERION_WORDS "|all]", "t", "generate tests and paint their coverage",
+            {"tests", "[" CRITERION_WORDS "|all]", "t", "Generate tests and paint their coverage",
              generate, .hint = "tests"},
-            {"next-criterion", NULL, "c", "generate tests for the next criterion", next_criterion,
+            {"next-criterion", NULL, "c", "Generate tests for the next criterion", next_criterion,
              "tests", .hint = "criterion"},
-            {"test-goal", "EXPR", "a", "add a condition for the tests to cover", add_goal, "tests",
+            {"test-goal", "EXPR", "a", "Add a condition for the tests to cover", add_goal, "tests",
              .hint = "add goal"},
-            {"test", "N", NULL, "open a test of the suite", .run = open_test},
-            {"save-tests", "FILE", "S", "write the suite to a folder", save_tests, "tests",
+            {"test", "N", NULL, "Open a test of the suite", .run = open_test},
+            {"save-tests", "FILE", "S", "Write the suite to a folder", save_tests, "tests",
              .hint = "save"},
             {0},
         },

@@ -350,7 +350,7 @@ static status_t run_tutorial(const options_t *options) {
 }
 
 static const subcommand_t subcommands[] = {
-    {"tutorial", "[TOUR]", "Take a guided tour of the screen", run_tutorial},
+    {"tutorial", "[TOUR]", "Take a guided tour of the screen", run_tutorial, .ignores = "json"},
     {0},
 };
 
