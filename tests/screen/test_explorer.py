@@ -99,7 +99,7 @@ class Explorer(ScreenTest):
         self.assertNotIn("Why limit", terminal.text())
 
     def test_search_filter_and_wrap(self):
-        terminal = self.brakes(size=(56, 24))
+        terminal = self.brakes(size=(50, 24))
         terminal.type("/re.r =\r")
         terminal.wait("▸ 8 ")
         self.assertEqual(terminal.look("rear = cap").foreground, theme_colour("match"))
