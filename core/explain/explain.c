@@ -4,6 +4,8 @@
 // of the known cut sets are examined: one that is adequate is a minimal core as it stands, and one
 // that is not gives a new cut set. Work goes in rounds, and a subset that stays open gets twice the
 // time in the next, so that it holds up no other colour.
+#include <math.h>
+
 #include "core/explain/hitting.h"
 #include "core/explain/probe.h"
 #include "core/system/reduce.h"
@@ -12,7 +14,7 @@
 // Most explanations end before a second Z3 context could be made.
 static const double SOLO_SECONDS = 0.012, FIRST_TRIAL_SECONDS = 0.1, LEAST_TRIAL_SECONDS = 0.03;
 
-enum { NARROWINGS = 8 };
+enum { NARROWINGS = 8, CREDIT_ROUNDS = 4, FUTILE_ROUNDS = 8 };
 
 typedef enum { STAGE_MUST, STAGE_CORES, STAGE_OVER } stage_t;
 
@@ -39,6 +41,9 @@ typedef struct {
     // would go through all the subsets below them, one more cut set at a time.
     bitset_list_t suspects;
     size_t suspects_told;
+    VEC(const bitset_t *) tried; // the cuts that engines are at work on
+    double credit;               // seconds that have settled subsets, less those that have not
+    double futile;               // the latter, in this round
 } search_t;
 
 static bitset_t *cone_of(const search_t *search) {
@@ -68,6 +73,7 @@ static void begin_stage(search_t *search, stage_t stage) {
 // Ends the search if more time would settle nothing.
 static void next_round(search_t *search) {
     search->seconds *= 2;
+    search->futile = 0;
     begin_stage(search, search->pending ? STAGE_MUST : STAGE_OVER);
     search->pending = search->open = false;
     bitset_list_free(&search->suspects);
@@ -116,7 +122,10 @@ static bitset_t *next_lone_cut(search_t *search) {
     return set;
 }
 
+// A walk among many suspects can be very long, and more time for the first of them does more good.
 static bitset_t *next_hitting_set(search_t *search) {
+    if (search->futile > FUTILE_ROUNDS * search->seconds)
+        return NULL;
     tell_cuts(search);
     const stop_t *stop = search->inquiry.prover->stop;
     const bitset_t *set;
@@ -147,23 +156,45 @@ static bool is_open(finding_t finding) {
     return finding == FINDING_PENDING || finding == FINDING_HOPELESS;
 }
 
-// Examines the elements outside `cut`, and suspects the cut if that stays open.
-static finding_t examine_cut(search_t *search, probe_t *probe, const bitset_t *cut) {
+// How long the engines may have for a cut: 0 if another thread's are at it. One hard subset's lemma
+// or trace often settles many others, so the first in a round get the most time; but for as long as
+// time has paid, all get plenty.
+static double begin_trial(search_t *search, const bitset_t *cut) {
     pthread_mutex_lock(&search->lock);
-    // One hard subset's lemma or trace often settles many others, so the first get the most time.
-    double seconds = search->seconds / (1 + (double)search->suspects.count);
+    double seconds = fmax(search->seconds / (1 + (double)search->suspects.count),
+                          fmin(search->credit, CREDIT_ROUNDS * search->seconds));
+    for (size_t i = 0; i < search->tried.count; i++)
+        if (bitset_equal(search->tried.items[i], cut))
+            seconds = 0;
+    vec_push(&search->tried, cut);
     pthread_mutex_unlock(&search->lock);
-    bitset_t *set = bitset_minus(cone_of(search), cut);
-    finding_t finding =
-        probe_examine(probe, set, EXPECT_BROKEN, seconds < LEAST_TRIAL_SECONDS ? 0 : seconds);
-    free(set);
+    return seconds < LEAST_TRIAL_SECONDS ? 0 : seconds;
+}
+
+static void end_trial(search_t *search, const bitset_t *cut, finding_t finding, double seconds) {
+    pthread_mutex_lock(&search->lock);
+    size_t place = 0;
+    while (search->tried.items[place] != cut)
+        place++;
+    search->tried.items[place] = search->tried.items[--search->tried.count];
+    search->credit = fmax(0, search->credit + (is_open(finding) ? -seconds : seconds));
     if (is_open(finding)) {
-        pthread_mutex_lock(&search->lock);
         vec_push(&search->suspects, bitset_clone(cut));
+        search->futile += finding == FINDING_PENDING ? seconds : 0;
         search->open = true;
         search->pending |= finding == FINDING_PENDING;
-        pthread_mutex_unlock(&search->lock);
     }
+    pthread_mutex_unlock(&search->lock);
+}
+
+// Examines the elements outside `cut`, and suspects the cut if that stays open.
+static finding_t examine_cut(search_t *search, probe_t *probe, const bitset_t *cut,
+                             expectation_t expectation) {
+    double started = clock_seconds();
+    bitset_t *set = bitset_minus(cone_of(search), cut);
+    finding_t finding = probe_examine(probe, set, expectation, begin_trial(search, cut));
+    free(set);
+    end_trial(search, cut, finding, clock_seconds() - started);
     return finding;
 }
 
@@ -188,8 +219,8 @@ static void tighten(search_t *search, probe_t *probe, const bitset_t *cut, bool 
             bitset_assign(part, cut);
         if (tries < NARROWINGS ? !ledger_narrow(ledger, part) : breaks || !widen(part, cut))
             break;
-        finding =
-            ledger_knows_cut(ledger, part) ? FINDING_BROKEN : examine_cut(search, probe, part);
+        finding = ledger_knows_cut(ledger, part) ? FINDING_BROKEN
+                                                 : examine_cut(search, probe, part, EXPECT_EITHER);
     }
     if (finding == FINDING_BROKEN)
         ledger_certify_cut(ledger, part);
@@ -227,7 +258,7 @@ static void work(search_t *search, probe_t *probe) {
         pthread_cond_broadcast(&search->idle);
         pthread_mutex_unlock(&search->lock);
         if (stage == STAGE_MUST)
-            examine_cut(search, probe, set);
+            examine_cut(search, probe, set, EXPECT_BROKEN);
         else
             examine_hitting_set(search, probe, set);
         pthread_mutex_lock(&search->lock);
@@ -351,6 +382,7 @@ explanation_t explain(const prover_t *prover, term_t goal, const proof_t *proof,
     free(search.handed);
     bitset_list_free(&search.suspects);
     vec_free(&search.threads);
+    vec_free(&search.tried);
     slice_free(&search.inquiry.slice);
     store_free(search.inquiry.lemmas);
     system_free(reduced);

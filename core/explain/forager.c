@@ -294,8 +294,8 @@ static trace_t *trace_to(forager_t *forager, const node_t *last) {
 }
 
 // Later nodes are rarer, so they are drawn more often. Null starts a new run.
-static const node_t *choose_node(forager_t *forager) {
-    const pool_t *pool = below(forager, 2) ? &forager->sound : &forager->faulty;
+static const node_t *choose_node(forager_t *forager, bool sound) {
+    const pool_t *pool = sound || below(forager, 2) ? &forager->sound : &forager->faulty;
     size_t kind = below(forager, NEWS_KINDS), count = pool->nodes[kind].count;
     uint64_t first = below(forager, count + 1), second = below(forager, count + 1);
     uint64_t place = first > second ? first : second;
@@ -313,6 +313,15 @@ static bool enter_state(forager_t *forager, const node_t *node) {
     return true;
 }
 
+static bool stands_still(const forager_t *forager) {
+    const index_list_t *state = &forager->slice->state;
+    const value_t *row = trace_row(forager->step, 0), *before = trace_row(forager->step, -1);
+    for (size_t i = 0; i < state->count; i++)
+        if (row[state->items[i]] != before[state->items[i]])
+            return false;
+    return true;
+}
+
 // Timers can take hundreds of steps. Each doubling is half as likely, and so costs the same.
 static uint64_t burst_length(forager_t *forager) {
     uint64_t length = USUAL_BURST;
@@ -324,10 +333,12 @@ static uint64_t burst_length(forager_t *forager) {
 // One step, or a burst of like ones, from a kept state. Returns the step that breaks the goal, if
 // any.
 static const node_t *venture(forager_t *forager) {
-    const node_t *node = choose_node(forager);
+    bool sound = below(forager, 2);
+    const node_t *node = choose_node(forager, sound);
     value_t *row = trace_row(forager->step, 0);
     // A fault shows best at a step where something rare happens, so take such a step again.
-    bool again = node && below(forager, 3) == 0, injects = again || below(forager, 2);
+    bool again = !sound && node && below(forager, 3) == 0;
+    bool injects = again || (!sound && below(forager, 2));
     for (size_t i = 0; again && i < forager->slice->inputs.count; i++)
         row[forager->slice->inputs.items[i]] = node->values[i];
     if (again)
@@ -335,8 +346,10 @@ static const node_t *venture(forager_t *forager) {
     else
         choose_inputs(forager, node, row);
     faults_t faults = {0};
-    bool burst = below(forager, 8) == 0;
-    for (uint64_t steps = 1 + below(forager, burst ? burst_length(forager) : 3);
+    bool burst = below(forager, sound ? 2 : 8) == 0;
+    for (uint64_t steps = !burst  ? 1 + below(forager, 3)
+                          : sound ? burst_length(forager)
+                                  : 1 + below(forager, burst_length(forager));
          steps-- && enter_state(forager, node);) {
         bool allowed = take_step(forager, forager->step, 0, !node, &(faults_t){0});
         if (injects) {
@@ -355,6 +368,8 @@ static const node_t *venture(forager_t *forager) {
             return node;
         if (news != NEWS_KINDS)
             vec_push(&pool->nodes[news], node);
+        if (burst && stands_still(forager))
+            return NULL;
         if (!burst && steps) {
             injects = false;
             faults = (faults_t){0};
@@ -396,4 +411,17 @@ trace_t *forager_search(forager_t *forager, const bitset_t *cut, const stop_t *s
             pool_clear(&forager->faulty);
     }
     return NULL;
+}
+
+size_t forager_finds(const forager_t *forager) {
+    return forager->sound.nodes[NEWS_OF_ONE].count;
+}
+
+const value_t *forager_state_before(const forager_t *forager, size_t find, unsigned depth) {
+    const node_t *node = forager->sound.nodes[NEWS_OF_ONE].items[find];
+    return node->depth < depth ? NULL : node->parent->values + forager->slice->inputs.count;
+}
+
+trace_t *forager_run_before(forager_t *forager, size_t find) {
+    return trace_to(forager, forager->sound.nodes[NEWS_OF_ONE].items[find]->parent);
 }

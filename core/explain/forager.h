@@ -22,4 +22,12 @@ void forager_learn(forager_t *forager, const trace_t *trace);
 // grown too large. The states that it reaches without faults serve all later calls.
 trace_t *forager_search(forager_t *forager, const bitset_t *cut, const stop_t *stop);
 
+// How many steps without faults have shown a new value of some variable. They keep their numbers.
+size_t forager_finds(const forager_t *forager);
+// The state just before such a step, in the order of the slice's; null if fewer steps than `depth`,
+// which is not 0, lead there.
+const value_t *forager_state_before(const forager_t *forager, size_t find, unsigned depth);
+// The run to that state, with nothing cut.
+trace_t *forager_run_before(forager_t *forager, size_t find);
+
 #endif

@@ -1,50 +1,55 @@
 #include "core/explain/probe.h"
 
-#include "core/explain/forager.h"
+#include <math.h>
+
+#include "core/explain/outposts.h"
+#include "core/explain/precedents.h"
+#include "core/explain/ranking.h"
+#include "core/explain/trial.h"
 #include "core/prove/houdini.h"
-#include "core/prove/roster.h"
 
 enum {
-    // The shared unrolling looks as deep as counterexamples have been, up to a limit, and after the
-    // old lemmas a little further.
+    // The bounded search looks as deep as counterexamples have been, up to a limit, and as a last
+    // means a little further.
+    SHALLOW = 3,
     LONGEST_USUAL = 5,
     DEPTH_MARGIN = 2,
     DEEPEST = LONGEST_USUAL + DEPTH_MARGIN,
-    ALWAYS_AFFORDABLE = 3,
+    OUTPOST_STEPS = 3,
+    PRECEDENTS_TRIED = 3,
     MOST_OLD_LEMMAS = 100, // more would slow every look; the engines still get them
-    MOST_TRIALS = 24,
+    MEANS = 9,
 };
 
-static const double LOOK_SECONDS = 0.3, LOOK_SECONDS_PER_TERM = 2e-4,
-                    FORAGE_SECONDS_PER_TERM = 2e-6;
-// In a trial: one turn of the engines, and the forager's time for each second of theirs.
-static const double TURN_SECONDS = 0.01, FORAGE_SHARE = 0.3;
+static const double LOOK_SECONDS = 0.3, LOOK_SECONDS_PER_TERM = 2e-4, QUERY_SECONDS_PER_TERM = 2e-6;
+// In a trial: one turn of the engines, and each search's time for each second of theirs.
+static const double TURN_SECONDS = 0.01, LEAST_SEARCH_SHARE = 0.1, MOST_SEARCH_SHARE = 0.6;
 
-// The engines at work on one subset.
-typedef struct {
-    bitset_t *cut;
-    prover_t prover;
-    result_t result;
-    roster_t roster;
-} trial_t;
+// A query pays for every step that its solver has unrolled, so long ones keep apart.
+typedef enum { FOR_BRIEF_PROOFS, FOR_PROOFS, FOR_DEEP_STEPS, INDUCTORS } inductor_use_t;
 
 struct probe {
     inquiry_t *inquiry;
     const system_t *system;
     const stop_t *stop;
     smt_t *smt;
-    breaker_t *breaker;
+    bitset_t *cut;   // the complement of the subset in hand
     bitset_t *fixed; // elements with no switch, which every subset holds
-    inductor_t inductor;
-    proof_t proof;       // the last that worked
-    unsigned greatest_k; // of them all
-    unsigned longest;    // counterexample
-    unsigned affordable; // steps, beyond which the shared unrolling has proved too slow
+    inductor_t inductors[INDUCTORS];
+    breaker_t *breaker;
     forager_t *forager;
-    bitset_list_t clearing[DEEPEST]; // by step: sets under which the goal cannot fail there
-    VEC(trial_t *) trials;
-    lemma_list_t lemmas; // the inquiry's, as last fetched
-    map_t looked;        // an open subset's hash to how many of them there were, plus one
+    outposts_t *outposts;
+    precedents_t precedents;
+    trial_list_t trials;
+    rank_t ranks[EXPECTATIONS][MEANS];
+    unsigned engine_wins, search_wins; // in trials
+    bool any_brief;                    // of the precedents
+    unsigned greatest_k;               // of them
+    unsigned longest;                  // counterexample
+    unsigned affordable;               // steps, beyond which the bounded search has proved too slow
+    bitset_list_t clearing[DEEPEST];   // by step: sets under which the goal cannot fail there
+    lemma_list_t lemmas;               // the inquiry's, as last fetched
+    map_t looked; // an open subset's hash to how many of them there were, plus one
 };
 
 static const bitset_t *cone_of(const probe_t *probe) {
@@ -55,17 +60,29 @@ static double look_seconds(const probe_t *probe) {
     return LOOK_SECONDS + LOOK_SECONDS_PER_TERM * (double)probe->inquiry->slice.terms.count;
 }
 
-static void make_inductor(probe_t *probe) {
-    bitset_t *switched = bitset_minus(cone_of(probe), probe->fixed);
-    probe->inductor = inductor_new(probe->smt, probe->system, NULL, switched);
+static double query_seconds(const probe_t *probe) {
+    return QUERY_SECONDS_PER_TERM * (double)probe->inquiry->slice.terms.count;
+}
 
+static void make_solvers(probe_t *probe) {
+    bitset_t *switched = bitset_minus(cone_of(probe), probe->fixed);
+    for (size_t i = 0; i < INDUCTORS; i++)
+        probe->inductors[i] = inductor_new(probe->smt, probe->system, NULL, switched);
+    probe->outposts = outposts_new(probe->smt, probe->system, probe->inquiry->goal,
+                                   &probe->inquiry->slice, probe->forager, switched);
     free(switched);
 }
 
-static void share_lemmas(probe_t *probe) {
-    for (size_t i = 0; i < probe->proof.lemmas.count; i++) {
-        store_add_hint(probe->inquiry->lemmas, probe->proof.lemmas.items[i]);
-        store_add_hint(probe->inquiry->prover->store, probe->proof.lemmas.items[i]);
+static void free_solvers(probe_t *probe) {
+    for (size_t i = 0; i < INDUCTORS; i++)
+        inductor_free(&probe->inductors[i]);
+    outposts_free(probe->outposts);
+}
+
+static void share_lemmas(probe_t *probe, const proof_t *proof) {
+    for (size_t i = 0; i < proof->lemmas.count; i++) {
+        store_add_hint(probe->inquiry->lemmas, proof->lemmas.items[i]);
+        store_add_hint(probe->inquiry->prover->store, proof->lemmas.items[i]);
     }
 }
 
@@ -79,36 +96,28 @@ probe_t *probe_new(inquiry_t *inquiry, smt_t *smt, const proof_t *proof) {
     probe->breaker = breaker_new(probe->system, inquiry->goal, &inquiry->slice, inquiry->ledger);
     probe->forager = forager_new(probe->system, inquiry->goal, &inquiry->slice);
     probe->fixed = bitset_new(cone_of(probe)->size);
-    probe->proof = proof_clone(proof);
+    probe->cut = bitset_new(cone_of(probe)->size);
+    precedents_add(&probe->precedents, proof, cone_of(probe));
     probe->greatest_k = proof->k;
+    probe->any_brief = proof->brief;
     // Until it is checked here, a joint proof holds lemmas that this goal has no use for.
     if (proof->unused)
-        share_lemmas(probe);
-    make_inductor(probe);
+        share_lemmas(probe, proof);
+    make_solvers(probe);
     return probe;
 }
 
-static void trial_free(trial_t *trial) {
-    roster_free(&trial->roster);
-    task_free(trial->roster.task);
-    store_free(trial->prover.store);
-    result_free(&trial->result);
-    free(trial->cut);
-    free(trial);
-}
-
 void probe_free(probe_t *probe) {
-    while (probe->trials.count)
-        trial_free(vec_pop(&probe->trials));
-    vec_free(&probe->trials);
+    trials_free(&probe->trials);
     vec_free(&probe->lemmas);
     map_free(&probe->looked);
     for (size_t step = 0; step < DEEPEST; step++)
         bitset_list_free(&probe->clearing[step]);
-    inductor_free(&probe->inductor);
+    free_solvers(probe);
     breaker_free(probe->breaker);
     forager_free(probe->forager);
-    proof_free(&probe->proof);
+    precedents_free(&probe->precedents);
+    free(probe->cut);
     free(probe->fixed);
     free(probe);
 }
@@ -117,40 +126,50 @@ void probe_fix_must(probe_t *probe) {
     bitset_t *must = ledger_must(probe->inquiry->ledger);
     if (!bitset_equal(must, probe->fixed)) {
         bitset_assign(probe->fixed, must);
-        inductor_free(&probe->inductor);
-        make_inductor(probe);
+        free_solvers(probe);
+        make_solvers(probe);
     }
     free(must);
 }
 
 static void switch_on(probe_t *probe, const bitset_t *set) {
     bitset_t *switched = bitset_minus(set, probe->fixed);
-    inductor_switch_on(&probe->inductor, switched);
+    for (size_t i = 0; i < INDUCTORS; i++)
+        inductor_switch_on(&probe->inductors[i], switched);
     free(switched);
 }
 
-// Checks a proof on the switches that are on. If it stands, it becomes the probe's, and `set` the
+// Checks a proof on the switches that are on. If it stands, it becomes a precedent, and `set` the
 // elements that it used.
 static bool adopt_proof(probe_t *probe, const proof_t *offered, bitset_t *set) {
     proof_t proof = proof_clone(offered);
     bitset_t *used = bitset_clone(probe->fixed);
-    bool stands = inductor_check(&probe->inductor, probe->inquiry->goal, &proof, used,
-                                 probe->stop) == ANSWER_UNSAT;
+    inductor_t *inductor = &probe->inductors[proof.brief ? FOR_BRIEF_PROOFS : FOR_PROOFS];
+    bool stands =
+        inductor_check(inductor, probe->inquiry->goal, &proof, used, probe->stop) == ANSWER_UNSAT;
     if (stands) {
         bitset_assign(set, used);
-        proof_free(&probe->proof);
-        probe->proof = proof_clone(&proof);
+        precedents_add(&probe->precedents, &proof, used);
         probe->greatest_k = proof.k > probe->greatest_k ? proof.k : probe->greatest_k;
-        share_lemmas(probe);
+        probe->any_brief |= proof.brief;
+        share_lemmas(probe, &proof);
     }
     proof_free(&proof);
     free(used);
     return stands;
 }
 
+// The same, for a proof from the engines.
+static bool adopt_found(probe_t *probe, const proof_t *found, bitset_t *set) {
+    proof_t brief = *found;
+    brief.brief = true;
+    return (proof_may_be_brief(found) && adopt_proof(probe, &brief, set)) ||
+           adopt_proof(probe, found, set);
+}
+
 bool probe_read_core(probe_t *probe, bitset_t *kept) {
     switch_on(probe, kept);
-    return adopt_proof(probe, &probe->proof, kept);
+    return adopt_proof(probe, &probe->precedents.items[0].proof, kept);
 }
 
 // Takes the trace, which may be null. If it replays, `cut` becomes its cut set.
@@ -180,18 +199,14 @@ static bool adopt_solved(probe_t *probe, trace_t *trace, bitset_t *cut) {
     return adopt_trace(probe, trace, cut);
 }
 
-static bool forage(probe_t *probe, const bitset_t *cut, bitset_t *set, double seconds) {
-    return adopt_trace(probe,
-                       forager_search(probe->forager, cut, &STOP_AFTER(seconds, probe->stop)), set);
+static bool forage(probe_t *probe, bitset_t *set, double seconds) {
+    return adopt_trace(
+        probe, forager_search(probe->forager, probe->cut, &STOP_AFTER(seconds, probe->stop)), set);
 }
 
-static void offer_as_hints(store_t *from, store_t *to, const slice_t *slice, size_t most) {
-    lemma_list_t lemmas = {0};
-    store_hints(from, 0, &lemmas);
-    for (size_t i = 0; lemmas.count <= most && i < lemmas.count; i++)
-        if (slice_covers(slice, lemmas.items[i].term))
-            store_add_hint(to, lemmas.items[i]);
-    vec_free(&lemmas);
+static bool search_outposts(probe_t *probe, bitset_t *set, unsigned steps, const stop_t *stop) {
+    return adopt_trace(
+        probe, outposts_search(probe->outposts, &probe->inductors[0].given, steps, stop), set);
 }
 
 void probe_replay_store(probe_t *probe) {
@@ -220,14 +235,14 @@ static bool is_cleared(const probe_t *probe, const bitset_t *set, unsigned step)
 }
 
 static bool break_between(probe_t *probe, bitset_t *set, unsigned first, unsigned end) {
-    inductor_t *inductor = &probe->inductor;
     for (unsigned step = first; step < end && step < probe->affordable; step++) {
+        inductor_t *inductor = &probe->inductors[step < SHALLOW ? FOR_PROOFS : FOR_DEEP_STEPS];
         if (is_cleared(probe, set, step))
             continue;
         double started = clock_seconds();
         answer_t answer =
             inductor_refute(inductor, START_INITIAL, NULL, probe->inquiry->goal, step, probe->stop);
-        if (clock_seconds() - started > look_seconds(probe) / 4 && step >= ALWAYS_AFFORDABLE)
+        if (clock_seconds() - started > look_seconds(probe) / 4 && step >= SHALLOW)
             probe->affordable = step;
         if (answer == ANSWER_SAT)
             return adopt_solved(probe, solver_trace(inductor->base, step + 1), set);
@@ -240,40 +255,107 @@ static bool break_between(probe_t *probe, bitset_t *set, unsigned first, unsigne
     return false;
 }
 
+static unsigned usual_depth(const probe_t *probe) {
+    unsigned usual = probe->longest > probe->greatest_k ? probe->longest : probe->greatest_k + 1;
+    return usual < LONGEST_USUAL ? usual : LONGEST_USUAL;
+}
+
+static bool break_at_once(probe_t *probe, bitset_t *set) {
+    return break_between(probe, set, 0,
+                         usual_depth(probe) < SHALLOW ? usual_depth(probe) : SHALLOW);
+}
+
+static bool break_soon(probe_t *probe, bitset_t *set) {
+    return break_between(probe, set, SHALLOW, usual_depth(probe));
+}
+
+static bool break_later(probe_t *probe, bitset_t *set) {
+    return break_between(probe, set, usual_depth(probe), usual_depth(probe) + DEPTH_MARGIN);
+}
+
+static bool break_by_foraging(probe_t *probe, bitset_t *set) {
+    return forage(probe, set, query_seconds(probe));
+}
+
+static bool break_near_outposts(probe_t *probe, bitset_t *set) {
+    return search_outposts(probe, set, OUTPOST_STEPS, probe->stop);
+}
+
+static bool prove_by_nearest(probe_t *probe, bitset_t *set) {
+    return adopt_proof(probe, &probe->precedents.items[0].proof, set);
+}
+
+static bool prove_by_next_nearest(probe_t *probe, bitset_t *set) {
+    for (size_t i = 1; i < probe->precedents.count && i < PRECEDENTS_TRIED; i++)
+        if (adopt_proof(probe, &probe->precedents.items[i].proof, set))
+            return true;
+    return false;
+}
+
 // Houdini over every lemma that has served so far.
 static bool prove_from_old_lemmas(probe_t *probe, bitset_t *set) {
     term_t goal = probe->inquiry->goal;
+    inductor_t *inductor = &probe->inductors[FOR_PROOFS];
     proof_t proof = {.k = probe->greatest_k ? probe->greatest_k : 1};
     vec_copy(&proof.lemmas, &probe->lemmas);
-    bool untried = proof.k != probe->proof.k || proof.lemmas.count > 0;
-    bool proved = untried && houdini_base(&probe->inductor, &proof.lemmas, proof.k, probe->stop);
+    bool untried = proof.k != probe->precedents.items[0].proof.k || proof.lemmas.count > 0;
+    bool proved = untried && houdini_base(inductor, &proof.lemmas, proof.k, probe->stop);
     vec_push(&proof.lemmas, (lemma_t){goal, "property"});
-    proved = proved && houdini_step(&probe->inductor, &proof.lemmas, proof.k, goal, probe->stop) &&
+    proved = proved && houdini_step(inductor, &proof.lemmas, proof.k, goal, probe->stop) &&
              proof.lemmas.count && adopt_proof(probe, &proof, set);
     proof_free(&proof);
     return proved;
 }
 
-static finding_t look(probe_t *probe, const bitset_t *cut, bitset_t *set,
-                      expectation_t expectation) {
-    unsigned usual = probe->longest > probe->greatest_k ? probe->longest : probe->greatest_k + 1;
-    usual = usual < LONGEST_USUAL ? usual : LONGEST_USUAL;
-    if (expectation == EXPECT_ADEQUATE && adopt_proof(probe, &probe->proof, set))
-        return FINDING_ADEQUATE;
-    if (break_between(probe, set, 0, usual))
-        return FINDING_BROKEN;
-    if ((expectation == EXPECT_BROKEN && adopt_proof(probe, &probe->proof, set)) ||
-        prove_from_old_lemmas(probe, set))
-        return FINDING_ADEQUATE;
-    bool broken = forage(probe, cut, set,
-                         FORAGE_SECONDS_PER_TERM * (double)probe->inquiry->slice.terms.count) ||
-                  break_between(probe, set, usual, usual + DEPTH_MARGIN);
-    return broken ? FINDING_BROKEN : FINDING_PENDING;
+static bool prove_briefly_from_old_lemmas(probe_t *probe, bitset_t *set) {
+    term_t goal = probe->inquiry->goal;
+    proof_t proof = {.k = 1, .brief = true};
+    vec_copy(&proof.lemmas, &probe->lemmas);
+    vec_push(&proof.lemmas, (lemma_t){goal, "property"});
+    bool proved =
+        probe->any_brief &&
+        houdini_briefly(&probe->inductors[FOR_BRIEF_PROOFS], &proof.lemmas, goal, probe->stop) &&
+        proof.lemmas.count && adopt_proof(probe, &proof, set);
+    proof_free(&proof);
+    return proved;
+}
+
+static const struct {
+    bool (*attempt)(probe_t *probe, bitset_t *set);
+    finding_t finding;
+    double guess[EXPECTATIONS]; // what a success costs, in queries
+} means[MEANS] = {
+    {break_at_once, FINDING_BROKEN, {1, 8, 4}},
+    {prove_by_nearest, FINDING_ADEQUATE, {4, 1, 4}},
+    {prove_by_next_nearest, FINDING_ADEQUATE, {12, 12, 12}},
+    {break_soon, FINDING_BROKEN, {3, 14, 14}},
+    {prove_briefly_from_old_lemmas, FINDING_ADEQUATE, {16, 16, 16}},
+    {prove_from_old_lemmas, FINDING_ADEQUATE, {24, 24, 24}},
+    {break_by_foraging, FINDING_BROKEN, {32, 32, 32}},
+    {break_later, FINDING_BROKEN, {48, 48, 48}},
+    {break_near_outposts, FINDING_BROKEN, {64, 64, 64}},
+};
+
+// Tries each means once, first those whose successes have come cheapest.
+static finding_t look(probe_t *probe, bitset_t *set, expectation_t expectation) {
+    precedents_rank(&probe->precedents, set);
+    rank_t *ranks = probe->ranks[expectation];
+    for (size_t i = 0; i < MEANS; i++)
+        ranks[i].guess = means[i].guess[expectation] * query_seconds(probe);
+    ranking_begin(ranks, MEANS);
+    for (size_t best; (best = ranking_next(ranks, MEANS)) < MEANS;) {
+        double started = clock_seconds();
+        bool settled = means[best].attempt(probe, set);
+        rank_note(&ranks[best], clock_seconds() - started, settled);
+        if (settled)
+            return means[best].finding;
+    }
+    return FINDING_PENDING;
 }
 
 // One stuck query must not hold the thread, and a second look is worth it only with new lemmas.
-static finding_t look_briefly(probe_t *probe, const bitset_t *cut, bitset_t *set,
-                              expectation_t expectation, double seconds) {
+static finding_t look_briefly(probe_t *probe, bitset_t *set, expectation_t expectation,
+                              double seconds) {
     store_hints(probe->inquiry->lemmas, probe->lemmas.count, &probe->lemmas);
     uint64_t key = bitset_hash(set) >> 1;
     if (map_get(&probe->looked, key) == probe->lemmas.count + 1)
@@ -281,82 +363,69 @@ static finding_t look_briefly(probe_t *probe, const bitset_t *cut, bitset_t *set
     const stop_t *outer = probe->stop;
     stop_t stop = STOP_AFTER(seconds + look_seconds(probe), outer);
     probe->stop = &stop;
-    finding_t finding = look(probe, cut, set, expectation);
+    finding_t finding = look(probe, set, expectation);
     probe->stop = outer;
     if (finding == FINDING_PENDING && !stop_due(&stop))
         map_put(&probe->looked, key, probe->lemmas.count + 1);
     return finding;
 }
 
-// Takes `cut`, the complement of `set`.
-static trial_t *trial_new(probe_t *probe, const bitset_t *set, bitset_t *cut) {
-    static const engine_t *const engines[] = {&pdr_engine, &invariant_engine, &bmc_engine,
-                                              &induction_engine};
-    // The shallow steps have been searched already.
-    static const double head_starts[] = {0, 0.003, 0.01, 0.01};
-    trial_t *trial = xcalloc(1, sizeof *trial);
-    trial->cut = cut;
-    trial->prover = *probe->inquiry->prover;
-    trial->prover.store = store_new();
-    task_t *task = task_new(&trial->prover, cut, &probe->inquiry->goal, 1, NULL, &trial->result);
-    task->tentative = true;
-    offer_as_hints(probe->inquiry->prover->store, trial->prover.store, &task->slice, SIZE_MAX);
-    for (unsigned step = 0; step < DEEPEST && is_cleared(probe, set, step); step++)
-        task_clear(task, 0, step + 1);
-    trial->roster = (roster_t){.task = task, .smt = probe->smt};
-    for (size_t i = 0; i < COUNT(engines); i++)
-        roster_add(&trial->roster, engines[i], head_starts[i]);
-    return trial;
-}
-
-// Removes from the probe, and returns, the trial that has this cut.
-static trial_t *resume_trial(probe_t *probe, const bitset_t *cut) {
-    for (size_t i = 0; i < probe->trials.count; i++) {
-        trial_t *trial = probe->trials.items[i];
-        if (bitset_equal(trial->cut, cut)) {
-            probe->trials.items[i] = vec_last(&probe->trials);
-            probe->trials.count--;
-            return trial;
-        }
-    }
-    return NULL;
-}
-
-// The engines and the forager take turns.
+// The engines, the forager and the search from its outposts take turns. The searches get more time
+// the more trials they have won.
 static finding_t run_trial(probe_t *probe, trial_t *trial, bitset_t *set, double seconds) {
     const result_t *result = &trial->result;
-    double until = clock_seconds() + seconds;
-    while (!stop_due(probe->stop) && clock_seconds() < until) {
+    stop_t stop = STOP_AFTER(seconds, probe->stop);
+    double share = fmax(LEAST_SEARCH_SHARE, MOST_SEARCH_SHARE * (probe->search_wins + 1) /
+                                                (probe->search_wins + probe->engine_wins + 2));
+    double credit = 0; // of the outposts, whose searches cannot be cut to size
+    for (unsigned searches = 0; !stop_due(&stop);) {
         double started = clock_seconds();
         progress_t progress = roster_run(&trial->roster, started + TURN_SECONDS);
-        if (result->verdict == VERDICT_VALID && adopt_proof(probe, &result->proof, set))
+        probe->engine_wins += result->verdict != VERDICT_UNKNOWN;
+        if (result->verdict == VERDICT_VALID && adopt_found(probe, &result->proof, set))
             return FINDING_ADEQUATE;
         if (result->verdict == VERDICT_FALSIFIED &&
             adopt_solved(probe, trace_clone(result->trace), set))
             return FINDING_BROKEN;
         if (result->verdict != VERDICT_UNKNOWN || progress != ENGINE_WORKING)
             return stop_due(probe->stop) ? FINDING_PENDING : FINDING_HOPELESS;
-        if (forage(probe, trial->cut, set, (clock_seconds() - started) * FORAGE_SHARE))
+        double turn = (clock_seconds() - started) * share;
+        bool broken = forage(probe, set, turn);
+        started = clock_seconds();
+        if (broken ||
+            (credit > 0 && search_outposts(probe, set, OUTPOST_STEPS + searches++ % 3, &stop))) {
+            probe->search_wins++;
             return FINDING_BROKEN;
+        }
+        credit += turn - (clock_seconds() - started);
     }
     return FINDING_PENDING;
 }
 
+static finding_t try_engines(probe_t *probe, bitset_t *set, double seconds) {
+    unsigned cleared = 0;
+    while (cleared < DEEPEST && is_cleared(probe, set, cleared))
+        cleared++;
+    trial_t *trial = trials_take(&probe->trials, probe->cut);
+    if (!trial)
+        trial = trial_new(probe->inquiry->prover, probe->smt, &probe->inquiry->goal, probe->cut,
+                          cleared);
+    finding_t finding = run_trial(probe, trial, set, seconds);
+    if (finding == FINDING_PENDING)
+        trials_keep(&probe->trials, trial);
+    else
+        trial_free(trial);
+    return finding;
+}
+
 finding_t probe_examine(probe_t *probe, bitset_t *set, expectation_t expectation, double seconds) {
     switch_on(probe, set);
-    bitset_t *cut = bitset_minus(cone_of(probe), set);
-    finding_t finding = look_briefly(probe, cut, set, expectation, seconds);
-    if (finding == FINDING_PENDING && seconds > 0 && !stop_due(probe->stop)) {
-        trial_t *trial = resume_trial(probe, cut);
-        trial = trial ? trial : trial_new(probe, set, bitset_clone(cut));
-        finding = run_trial(probe, trial, set, seconds);
-        if (finding == FINDING_PENDING && probe->trials.count < MOST_TRIALS)
-            vec_push(&probe->trials, trial);
-        else
-            trial_free(trial);
-    }
+    bitset_assign(probe->cut, cone_of(probe));
+    bitset_subtract(probe->cut, set);
+    finding_t finding = look_briefly(probe, set, expectation, seconds);
+    if (finding == FINDING_PENDING && seconds > 0 && !stop_due(probe->stop))
+        finding = try_engines(probe, set, seconds);
     if (finding == FINDING_ADEQUATE)
         ledger_add_adequate(probe->inquiry->ledger, set);
-    free(cut);
     return finding;
 }

@@ -1,4 +1,4 @@
-// Does a subset of the elements prove the goal? A probe answers on one thread, from one unrolling
+// Does a subset of the elements prove the goal? A probe answers on one thread, from unrollings
 // with a switch per element and the lemmas of earlier answers; only then does it start engines.
 #ifndef CORE_EXPLAIN_PROBE_H
 #define CORE_EXPLAIN_PROBE_H
@@ -21,7 +21,8 @@ typedef enum {
     FINDING_HOPELESS, // the engines have given up
 } finding_t;
 
-typedef enum { EXPECT_ADEQUATE, EXPECT_BROKEN } expectation_t;
+// Each has its own habits, which the probe learns.
+typedef enum { EXPECT_BROKEN, EXPECT_ADEQUATE, EXPECT_EITHER, EXPECTATIONS } expectation_t;
 
 typedef struct probe probe_t;
 

@@ -1,12 +1,13 @@
 #include "core/prove/houdini.h"
 
 static bool sift(inductor_t *inductor, start_t start, lemma_list_t *candidates, unsigned last,
-                 term_t vital, const stop_t *stop) {
+                 bool briefly, term_t vital, const stop_t *stop) {
     terms_t *terms = inductor->system->terms;
     solver_t *solver = start == START_INITIAL ? inductor->base : inductor->step;
     while (candidates->count) {
-        answer_t answer = inductor_refute(inductor, start, candidates,
-                                          lemmas_together(terms, candidates), last, stop);
+        term_t all = lemmas_together(terms, candidates);
+        answer_t answer = briefly ? inductor_refute_briefly(inductor, candidates, all, stop)
+                                  : inductor_refute(inductor, start, candidates, all, last, stop);
         if (answer != ANSWER_SAT)
             return answer == ANSWER_UNSAT;
         size_t kept = 0;
@@ -23,14 +24,19 @@ static bool sift(inductor_t *inductor, start_t start, lemma_list_t *candidates, 
 
 bool houdini_base(inductor_t *inductor, lemma_list_t *candidates, unsigned k, const stop_t *stop) {
     for (unsigned step = 0; step < k; step++)
-        if (!sift(inductor, START_INITIAL, candidates, step, NULL, stop))
+        if (!sift(inductor, START_INITIAL, candidates, step, false, NULL, stop))
             return false;
     return true;
 }
 
 bool houdini_step(inductor_t *inductor, lemma_list_t *candidates, unsigned k, term_t vital,
                   const stop_t *stop) {
-    return sift(inductor, START_ANYWHERE, candidates, k, vital, stop);
+    return sift(inductor, START_ANYWHERE, candidates, k, false, vital, stop);
+}
+
+bool houdini_briefly(inductor_t *inductor, lemma_list_t *candidates, term_t vital,
+                     const stop_t *stop) {
+    return sift(inductor, START_ANYWHERE, candidates, 0, true, vital, stop);
 }
 
 bool houdini(inductor_t *inductor, lemma_list_t *candidates, unsigned k, const stop_t *stop) {

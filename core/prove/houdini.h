@@ -16,4 +16,8 @@ bool houdini_step(inductor_t *inductor, lemma_list_t *candidates, unsigned k, te
 // The base alone: drops the candidates that fail on one of the first k steps.
 bool houdini_base(inductor_t *inductor, lemma_list_t *candidates, unsigned k, const stop_t *stop);
 
+// Both for k = 1 on one step, for a brief proof. It may drop more.
+bool houdini_briefly(inductor_t *inductor, lemma_list_t *candidates, term_t vital,
+                     const stop_t *stop);
+
 #endif

@@ -81,6 +81,11 @@ answer_t inductor_refute(inductor_t *inductor, start_t start, const lemma_list_t
     return refute(inductor, start, hypotheses, claim, last, last, stop);
 }
 
+answer_t inductor_refute_briefly(inductor_t *inductor, const lemma_list_t *hypotheses, term_t claim,
+                                 const stop_t *stop) {
+    return refute(inductor, START_ANYWHERE, hypotheses, claim, 1, 0, stop);
+}
+
 void inductor_note_switches(const inductor_t *inductor, solver_t *solver, bitset_t *used) {
     for (size_t i = 0; used && i < inductor->given.count; i++)
         if (solver_needed(solver, inductor->given.items[i]))
@@ -133,8 +138,9 @@ static answer_t check_step(inductor_t *inductor, const proof_t *proof, unsigned 
     return answer;
 }
 
-static answer_t check(inductor_t *inductor, term_t goal, proof_t *proof, unsigned last,
-                      bitset_t *used, const stop_t *stop) {
+answer_t inductor_check(inductor_t *inductor, term_t goal, proof_t *proof, bitset_t *used,
+                        const stop_t *stop) {
+    unsigned last = proof->brief ? 0 : proof->k;
     lemma_list_t claims = {0};
     vec_push(&claims, (lemma_t){goal, "property"});
     answer_t answer = check_step(inductor, proof, last, &claims, used, stop);
@@ -151,14 +157,4 @@ static answer_t check(inductor_t *inductor, term_t goal, proof_t *proof, unsigne
     }
     vec_free(&claims);
     return answer;
-}
-
-answer_t inductor_check(inductor_t *inductor, term_t goal, proof_t *proof, bitset_t *used,
-                        const stop_t *stop) {
-    return check(inductor, goal, proof, proof->k, used, stop);
-}
-
-answer_t inductor_check_briefly(inductor_t *inductor, term_t goal, proof_t *proof, bitset_t *used,
-                                const stop_t *stop) {
-    return proof->k == 1 ? check(inductor, goal, proof, 0, used, stop) : ANSWER_SAT;
 }

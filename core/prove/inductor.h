@@ -27,6 +27,10 @@ void inductor_switch_on(inductor_t *inductor, const bitset_t *elements);
 answer_t inductor_refute(inductor_t *inductor, start_t start, const lemma_list_t *hypotheses,
                          term_t claim, unsigned last, const stop_t *stop);
 
+// Can `claim` be false at a step that is the first, or follows a state where the hypotheses held?
+answer_t inductor_refute_briefly(inductor_t *inductor, const lemma_list_t *hypotheses, term_t claim,
+                                 const stop_t *stop);
+
 // After ANSWER_UNSAT from one of its solvers: adds to `used`, unless that is null, the elements
 // whose switches the answer needed.
 void inductor_note_switches(const inductor_t *inductor, solver_t *solver, bitset_t *used);
@@ -35,11 +39,5 @@ void inductor_note_switches(const inductor_t *inductor, solver_t *solver, bitset
 // used to `used`, unless that is null. ANSWER_UNSAT means that the proof stands.
 answer_t inductor_check(inductor_t *inductor, term_t goal, proof_t *proof, bitset_t *used,
                         const stop_t *stop);
-
-// The same on one step in place of three, assuming only that the lemmas held of the state before
-// it. That is enough for lemmas about the state, such as PDR's; ANSWER_SAT says nothing of the
-// proof.
-answer_t inductor_check_briefly(inductor_t *inductor, term_t goal, proof_t *proof, bitset_t *used,
-                                const stop_t *stop);
 
 #endif

@@ -5,7 +5,7 @@
 #include "core/prove/inductor.h"
 
 proof_t proof_clone(const proof_t *proof) {
-    proof_t clone = {.k = proof->k};
+    proof_t clone = {.k = proof->k, .brief = proof->brief};
     vec_copy(&clone.lemmas, &proof->lemmas);
     clone.unused = proof->unused ? bitset_clone(proof->unused) : NULL;
     return clone;
@@ -17,8 +17,8 @@ void proof_free(proof_t *proof) {
     proof->unused = NULL;
 }
 
-static bool has_own_lemmas(const proof_t *proof) {
-    for (size_t i = 0; i < proof->lemmas.count; i++)
+bool proof_may_be_brief(const proof_t *proof) {
+    for (size_t i = 0; proof->k == 1 && i < proof->lemmas.count; i++)
         if (strcmp(proof->lemmas.items[i].origin, "property") != 0)
             return true;
     return false;
@@ -30,13 +30,14 @@ answer_t proof_check(smt_t *smt, const system_t *system, const bitset_t *cut, te
     bitset_t *used = elements ? bitset_new(elements->size) : NULL;
     if (elements)
         inductor_switch_on(&inductor, elements);
-    answer_t answer = has_own_lemmas(proof)
-                          ? inductor_check_briefly(&inductor, goal, proof, used, stop)
-                          : ANSWER_SAT;
-    if (answer == ANSWER_SAT && used)
-        bitset_clear(used);
-    if (answer == ANSWER_SAT)
+    proof->brief = proof_may_be_brief(proof);
+    answer_t answer = inductor_check(&inductor, goal, proof, used, stop);
+    if (answer == ANSWER_SAT && proof->brief) {
+        proof->brief = false;
+        if (used)
+            bitset_clear(used);
         answer = inductor_check(&inductor, goal, proof, used, stop);
+    }
     if (elements && answer == ANSWER_UNSAT)
         bitset_assign(elements, used);
     free(used);

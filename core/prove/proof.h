@@ -11,11 +11,16 @@
 typedef struct {
     unsigned k;
     lemma_list_t lemmas;
+    // Then k is 1, and the step stands even if I is known only of the state before it, or the step
+    // is the first. One step can then be checked in place of three.
+    bool brief;
     bitset_t *unused; // elements that it is known to stand without, or null
 } proof_t;
 
 proof_t proof_clone(const proof_t *proof);
 void proof_free(proof_t *proof);
+// Proofs with lemmas about the state, such as PDR's, often are.
+bool proof_may_be_brief(const proof_t *proof);
 
 // Checks the proof of the goal in fresh solvers, on the system less `cut` (which may be null), and
 // drops lemmas that it did not use. ANSWER_UNSAT means that it stands. If `elements` is not null,

@@ -65,6 +65,13 @@ size_t bitset_count(const bitset_t *set) {
     return count;
 }
 
+size_t bitset_count_outside(const bitset_t *set, const bitset_t *other) {
+    size_t count = 0;
+    for (size_t i = 0, words = word_count(set); i < words; i++)
+        count += (size_t)__builtin_popcountll(set->words[i] & ~other->words[i]);
+    return count;
+}
+
 bool bitset_within(const bitset_t *set, const bitset_t *other) {
     for (size_t i = 0, words = word_count(set); i < words; i++)
         if (set->words[i] & ~other->words[i])

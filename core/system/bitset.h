@@ -38,6 +38,7 @@ void bitset_subtract(bitset_t *set, const bitset_t *other);
 __attribute__((returns_nonnull)) bitset_t *bitset_minus(const bitset_t *set, const bitset_t *other);
 
 size_t bitset_count(const bitset_t *set);
+size_t bitset_count_outside(const bitset_t *set, const bitset_t *other);
 bool bitset_within(const bitset_t *set, const bitset_t *other);
 bool bitset_meets(const bitset_t *set, const bitset_t *other);
 bool bitset_equal(const bitset_t *set, const bitset_t *other);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/explain/explain.h"
-#include "core/explain/forager.h"
+#include "core/explain/outposts.h"
 #include "core/prove/engine.h"
 #include "core/system/machine.h"
 #include "core/system/reduce.h"
@@ -124,6 +124,38 @@ static void the_forager_finds_a_fault_that_shows_late(void **state) {
     close_case(c);
 }
 
+static void the_solver_finds_an_exact_fault_past_a_timer(void **state) {
+    (void)state;
+    case_t *c =
+        open_case("node main(tick: bool; x: int) returns (ok: bool); var count, key: int;\n"
+                  "let count = 0 -> if tick then pre count + 1 else 0; key = 0;\n"
+                  "  ok = count < 25 or x < 1000 or key <> 37 * x + 11; --%PROPERTY ok;\ntel");
+    slice_t slice = slice_of(c->system, NULL, &c->goal, 1);
+    forager_t *forager = forager_new(c->system, c->goal, &slice);
+    bitset_t *key = bitset_new(c->system->elements.count), *none = bitset_clone(key);
+    bitset_add(key, system_find_element(c->system, "key"));
+    outposts_t *outposts = outposts_new(c->prover.smt, c->system, c->goal, &slice, forager, key);
+    trace_t *trace = NULL;
+    while (!trace && !stop_due(&c->stop)) {
+        assert_null(forager_search(forager, none, &STOP_AFTER(0.005, NULL)));
+        trace = outposts_search(outposts, NULL, 2, &c->stop);
+    }
+    assert_non_null(trace);
+    assert_true(bitset_equal(trace->cut, key));
+    machine_t *machine = machine_new(c->system);
+    assert_in_range(machine_replay(machine, trace, c->goal), 25, trace->length - 1);
+    term_t on = term_switch(c->system->terms, bitset_next(key, 0));
+    assert_null(outposts_search(outposts, &(term_list_t){&on, 1, 0}, 2, &c->stop));
+    machine_free(machine);
+    trace_free(trace);
+    free(key);
+    free(none);
+    outposts_free(outposts);
+    forager_free(forager);
+    slice_free(&slice);
+    close_case(c);
+}
+
 static void the_recheck_yields_the_quick_core(void **state) {
     (void)state;
     case_t *c = open_case(LATE_GUARD);
@@ -148,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_leaking_stock_is_bounded_by_a_sum),
         cmocka_unit_test(pdr_relates_counters_where_it_would_count),
         cmocka_unit_test(the_forager_finds_a_fault_that_shows_late),
+        cmocka_unit_test(the_solver_finds_an_exact_fault_past_a_timer),
         cmocka_unit_test(the_recheck_yields_the_quick_core),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
