@@ -20,8 +20,9 @@ static uint64_t label_key(const char *label, const char *node) {
 static void enter(archive_t *archive, size_t place) {
     const dossier_t *dossier = archive->dossiers.items[place];
     archive->bytes += dossier_bytes(dossier);
-    map_put(&archive->labels, label_key(dossier->parts[PART_LABEL], dossier->parts[PART_NODE]),
-            place + 1);
+    if (!dossier->is_forecast)
+        map_put(&archive->labels, label_key(dossier->parts[PART_LABEL], dossier->parts[PART_NODE]),
+                place + 1);
     for (size_t i = 0; i < dossier->rulings.count; i++) {
         uint64_t key = digest_key(&dossier->rulings.items[i].slice);
         if (!map_get(&archive->slices, key))
@@ -48,8 +49,12 @@ static void drop_older_half(archive_t *archive) {
 void archive_add(archive_t *archive, dossier_t *dossier) {
     if (archive->bytes > MOST_BYTES)
         drop_older_half(archive);
-    vec_push(&archive->dossiers, dossier);
-    enter(archive, archive->dossiers.count - 1);
+    for (size_t i = 0; i <= dossier->forecasts.count; i++) {
+        vec_push(&archive->dossiers,
+                 i < dossier->forecasts.count ? dossier->forecasts.items[i] : dossier);
+        enter(archive, archive->dossiers.count - 1);
+    }
+    vec_free(&dossier->forecasts);
 }
 
 const dossier_t *archive_twin(const archive_t *archive, const digest_t *slice,
@@ -84,7 +89,8 @@ void archive_latest(const archive_t *archive, const char *node, part_t part, siz
         known = strcmp(archive->dossiers.items[count - i]->parts[PART_NODE], node) == 0;
     for (size_t i = 1; i <= look && list->count < most; i++) {
         const dossier_t *dossier = archive->dossiers.items[count - i];
-        if (dossier->parts[part] && (!known || strcmp(dossier->parts[PART_NODE], node) == 0) &&
+        if (dossier->parts[part] && !dossier->is_forecast &&
+            (!known || strcmp(dossier->parts[PART_NODE], node) == 0) &&
             !repeats(list, dossier, part))
             vec_push(list, dossier);
     }

@@ -2,7 +2,7 @@
 #ifndef CORE_FAMILY_ARCHIVE_H
 #define CORE_FAMILY_ARCHIVE_H
 
-#include "core/family/dossier.h"
+#include "core/family/drift.h"
 
 typedef VEC(const dossier_t *) dossier_list_t;
 
@@ -12,11 +12,13 @@ typedef struct {
     size_t bytes;
     map_t slices, labels; // to dossiers
     double credit;        // seconds that attempts at reuse may still waste
-    bool shifting;        // invariants have lately needed their constants moved
+    follow_t follow;      // how the bounds of invariants have lately had to move
+    size_t come_true;     // systems that were as forecast
+    size_t chances;       // to forecast, since the last of those
 } archive_t;
 
 void archive_free(archive_t *archive);
-// Takes the dossier. What was found in the archive before may be gone after this.
+// Takes the dossier and its forecasts. What was found in the archive before may be gone after this.
 void archive_add(archive_t *archive, dossier_t *dossier);
 
 // The first dossier that settled a goal with this slice, and its ruling; or null.
@@ -25,8 +27,8 @@ const dossier_t *archive_twin(const archive_t *archive, const digest_t *slice,
 // The latest dossier of this very system, or null.
 const dossier_t *archive_own(const archive_t *archive, const char *label, const char *node);
 
-// Appends the latest dossiers that have the part, until the list has `most`. It passes over one
-// whose part is in the list already, and over those of other nodes if this one has any.
+// Appends the latest dossiers that have the part, until the list has `most`. It passes over
+// forecasts, one whose part is in the list already, and those of other nodes if this one has any.
 void archive_latest(const archive_t *archive, const char *node, part_t part, size_t most,
                     dossier_list_t *list);
 

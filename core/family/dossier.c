@@ -24,6 +24,9 @@ void dossier_free(dossier_t *dossier) {
         free(dossier->parts[i]);
     for (size_t i = 0; i < dossier->rulings.count; i++)
         free(dossier->rulings.items[i].name);
+    for (size_t i = 0; i < dossier->forecasts.count; i++)
+        dossier_free(dossier->forecasts.items[i]);
+    vec_free(&dossier->forecasts);
     vec_free(&dossier->rulings);
     name_map_free(&dossier->names);
     free(dossier);

@@ -29,13 +29,20 @@ typedef struct {
     unsigned steps; // of its shortest counterexample
 } ruling_t;
 
-typedef struct {
+typedef struct dossier dossier_t;
+typedef VEC(dossier_t *) forecast_list_t;
+
+struct dossier {
     char *parts[PART_COUNT]; // each may be null but the label and the node
     VEC(ruling_t) rulings;   // for the goals that were settled
     name_map_t names;        // of the rulings
     unsigned k;              // of the invariant
     double cost;             // about how many seconds it takes to learn all this from nothing
-} dossier_t;
+
+    // Never in a file.
+    forecast_list_t forecasts; // of systems that may come, which were proved along with this one
+    bool is_forecast;          // then the label is that of the model that made it
+};
 
 dossier_t *dossier_new(const char *label, const char *node);
 void dossier_free(dossier_t *dossier);

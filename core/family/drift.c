@@ -8,6 +8,17 @@ static bool is_number(term_t term) {
     return term->op == TERM_CONST && term->sort != SORT_BOOL;
 }
 
+// Is it a comparison of an enum? Its constant is then a name, and no size.
+static bool names_enumerator(const system_t *system, term_t term) {
+    for (size_t i = 0; term->op == TERM_EQ && i < term->count; i++) {
+        term_t side = term->args[i];
+        if ((side->op == TERM_VAR || side->op == TERM_PRE) && is_number(term->args[1 - i]) &&
+            system->variables.items[side->payload].type.enumeration)
+            return true;
+    }
+    return false;
+}
+
 static int by_size(const void *a, const void *b) {
     return value_compare(((const constant_t *)a)->size, ((const constant_t *)b)->size);
 }
@@ -33,9 +44,11 @@ static void count_use(constant_list_t *list, term_t term) {
 
 constant_list_t constants_of(const system_t *system, const slice_t *slice) {
     constant_list_t list = {0};
-    for (size_t i = 0; i < slice->terms.count; i++)
-        for (size_t j = 0; j < slice->terms.items[i]->count; j++)
-            count_use(&list, slice->terms.items[i]->args[j]);
+    for (size_t i = 0; i < slice->terms.count; i++) {
+        term_t term = slice->terms.items[i];
+        for (size_t j = 0; j < term->count && !names_enumerator(system, term); j++)
+            count_use(&list, term->args[j]);
+    }
     BITSET_EACH (index, slice->variables) {
         const variable_t *variable = &system->variables.items[index];
         count_use(&list, variable->definition);
@@ -152,74 +165,117 @@ static uint32_t bound_place(term_t term) {
     return is_number(term->args[1]) ? 1 : is_number(term->args[0]) ? 0 : NONE;
 }
 
-// Moves the comparison's constant away from 0. Null if it would not be of its sort.
-static term_t moved(terms_t *terms, term_t comparison, value_t by) {
+// Moves the number away from 0, `times` times. Null if it would not be of its sort.
+static term_t moved(terms_t *terms, term_t number, value_t by, term_t times) {
+    if (number->sort == SORT_INT && !value_is_integer(by))
+        return NULL;
+    times = number->sort == SORT_INT ? times : term_unary(terms, TERM_TO_REAL, times);
+    by = value_sign(number->payload) < 0 ? value_negate(by) : by;
+    return term_add(terms, number, term_scale(terms, by, times));
+}
+
+static term_t with_bound_moved(terms_t *terms, term_t comparison, value_t by, term_t times) {
     term_t args[] = {comparison->args[0], comparison->args[1]};
     term_t *bound = &args[bound_place(comparison) == 1];
-    value_t value = (*bound)->payload;
-    value = value_sign(value) < 0 ? value_subtract(value, by) : value_add(value, by);
-    if ((*bound)->sort == SORT_INT && !value_is_integer(value))
-        return NULL;
-    *bound = term_const(terms, (*bound)->sort, value);
-    return term_binary(terms, comparison->op, args[0], args[1]);
+    *bound = moved(terms, *bound, by, times);
+    return *bound ? term_binary(terms, comparison->op, args[0], args[1]) : NULL;
 }
 
 typedef struct {
-    terms_t *terms;
+    const system_t *system;
     const drift_t *drift;
-    term_t comparison, replacement;
+    term_t times;
+    follow_t follow;
 } mover_t;
 
 static term_t follow_nearest(void *context, term_t term) {
     const mover_t *mover = context;
     uint32_t place = bound_place(term);
-    if (place == NONE)
+    if (place == NONE || names_enumerator(mover->system, term))
         return NULL;
-    value_t size = value_abs(term->args[place]->payload);
-    const move_t *chosen = NULL;
+    value_t size = value_abs(term->args[place]->payload), least = 0;
+    const move_t *nearest = NULL;
     for (size_t i = 0; i < mover->drift->count; i++) {
-        const move_t *move = &mover->drift->items[i];
-        // Bounds of 0 and 1 mostly speak of signs, whatever the constants are.
-        bool beside = value_compare(size, 1) > 0 &&
-                      value_compare(value_abs(value_subtract(move->from, size)), 1) <= 0;
-        if (move->from == size || (beside && !chosen))
-            chosen = move;
+        value_t distance = value_abs(value_subtract(mover->drift->items[i].from, size));
+        if (!nearest || value_compare(distance, least) < 0) {
+            nearest = &mover->drift->items[i];
+            least = distance;
+        }
     }
-    return chosen ? moved(mover->terms, term, chosen->by) : NULL;
+    // Bounds of 0 and 1 mostly speak of signs, whatever the constants are.
+    bool follows = least == 0 || (value_compare(size, 1) > 0 &&
+                                  (mover->follow == FOLLOW_ALL || value_compare(least, 1) <= 0));
+    return nearest && follows
+               ? with_bound_moved(mover->system->terms, term, nearest->by, mover->times)
+               : NULL;
 }
 
-static term_t replace_comparison(void *context, term_t term) {
+static lemma_t follow_lemma(mover_t mover, term_t lemma) {
+    if (mover.follow != FOLLOW_NONE)
+        lemma = term_rewrite(mover.system->terms, lemma, follow_nearest, &mover, NULL);
+    return (lemma_t){lemma, ORIGIN_REUSED};
+}
+
+lemma_list_t drift_follow(const system_t *system, const drift_t *drift, follow_t follow,
+                          term_t times, const lemma_list_t *lemmas) {
+    lemma_list_t followers = {0};
+    for (size_t i = 0; i < lemmas->count; i++)
+        vec_push(&followers,
+                 follow_lemma((mover_t){system, drift, times, follow}, lemmas->items[i].term));
+    return followers;
+}
+
+static term_t move_on(void *context, term_t term) {
     const mover_t *mover = context;
-    return term == mover->comparison ? mover->replacement : NULL;
+    if (names_enumerator(mover->system, term))
+        return term;
+    for (size_t i = 0; is_number(term) && i < mover->drift->count; i++) {
+        const move_t *move = &mover->drift->items[i];
+        if (value_abs(term->payload) == value_add(move->from, move->by))
+            return moved(mover->system->terms, term, move->by, mover->times);
+    }
+    return NULL;
 }
 
-term_t drift_follow(terms_t *terms, const drift_t *drift, term_t lemma) {
-    return term_rewrite(terms, lemma, follow_nearest, &(mover_t){terms, .drift = drift}, NULL);
+term_t drift_on(const system_t *system, const drift_t *drift, term_t times, term_t term,
+                map_t *done) {
+    return term_rewrite(system->terms, term, move_on, &(mover_t){system, drift, .times = times},
+                        done);
+}
+
+// The context is a term and its replacement.
+static term_t replace_one(void *context, term_t term) {
+    const term_t *pair = context;
+    return term == pair[0] ? pair[1] : NULL;
 }
 
 // Moves one comparison of the lemma by each drift, its opposite and its double.
-static void guess_bound(mover_t *mover, term_t lemma, map_t *seen, lemma_list_t *guesses) {
+static void guess_bound(terms_t *terms, const drift_t *drift, term_t lemma, term_t comparison,
+                        map_t *seen, lemma_list_t *guesses) {
     static const value_t factors[] = {1, -1, 2};
-    for (size_t i = 0; i < mover->drift->count * COUNT(factors); i++) {
-        value_t by =
-            value_multiply(mover->drift->items[i / COUNT(factors)].by, factors[i % COUNT(factors)]);
-        mover->replacement = moved(mover->terms, mover->comparison, by);
-        term_t guess = term_rewrite(mover->terms, lemma, replace_comparison, mover, NULL);
+    for (size_t i = 0; i < drift->count * COUNT(factors); i++) {
+        term_t times = term_const(terms, SORT_INT, factors[i % COUNT(factors)]);
+        term_t pair[] = {comparison, with_bound_moved(terms, comparison,
+                                                      drift->items[i / COUNT(factors)].by, times)};
+        term_t guess = term_rewrite(terms, lemma, replace_one, pair, NULL);
         lemmas_add_unseen(guesses, seen, (lemma_t){guess, ORIGIN_REUSED});
     }
 }
 
-void drift_guess(terms_t *terms, const drift_t *drift, term_t lemma, map_t *seen,
+void drift_guess(const system_t *system, const drift_t *drift, term_t lemma, map_t *seen,
                  lemma_list_t *guesses) {
-    lemmas_add_unseen(guesses, seen, (lemma_t){drift_follow(terms, drift, lemma), ORIGIN_REUSED});
+    term_t once = term_const(system->terms, SORT_INT, 1);
+    for (follow_t follow = FOLLOW_NEAR; follow < FOLLOW_KINDS; follow++)
+        lemmas_add_unseen(guesses, seen,
+                          follow_lemma((mover_t){system, drift, once, follow}, lemma));
     map_t met = {0};
     term_list_t parts = {0};
     term_subterms(lemma, &met, &parts);
     for (size_t i = 0, bounds = 0; i < parts.count && bounds < MOST_BOUNDS_GUESSED; i++) {
-        if (bound_place(parts.items[i]) == NONE)
+        if (bound_place(parts.items[i]) == NONE || names_enumerator(system, parts.items[i]))
             continue;
         bounds++;
-        guess_bound(&(mover_t){terms, drift, .comparison = parts.items[i]}, lemma, seen, guesses);
+        guess_bound(system->terms, drift, lemma, parts.items[i], seen, guesses);
     }
     map_free(&met);
     vec_free(&parts);

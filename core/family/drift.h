@@ -27,10 +27,22 @@ typedef VEC(move_t) drift_t;
 // Empty if no constant moved, or too many did to tell which went where.
 drift_t drift_since(const dossier_t *dossier, const constant_list_t *now);
 
-// The likeliest guess: each constant that is next to one that moved, moves with it.
-term_t drift_follow(terms_t *terms, const drift_t *drift, term_t lemma);
-// Appends that and further guesses, as lemmas_add_unseen does.
-void drift_guess(terms_t *terms, const drift_t *drift, term_t lemma, map_t *seen,
+// Which bounds of an old lemma follow a drift.
+typedef enum {
+    FOLLOW_NONE,
+    FOLLOW_NEAR, // those at or next to a constant that moved
+    FOLLOW_ALL,  // each goes with the nearest constant that moved
+    FOLLOW_KINDS,
+} follow_t;
+
+// The lemmas after `times` such drifts, which is an integer term.
+lemma_list_t drift_follow(const system_t *system, const drift_t *drift, follow_t follow,
+                          term_t times, const lemma_list_t *lemmas);
+// A term of the system that has drifted, after `times` more. `done` is as for term_rewrite.
+term_t drift_on(const system_t *system, const drift_t *drift, term_t times, term_t term,
+                map_t *done);
+// Appends guesses at what the lemma has become, as lemmas_add_unseen does.
+void drift_guess(const system_t *system, const drift_t *drift, term_t lemma, map_t *seen,
                  lemma_list_t *guesses);
 
 #endif

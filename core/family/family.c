@@ -13,7 +13,7 @@ static const double TOLERATED_WASTE = 0.05;
 const char *reuse_name(reuse_t reuse) {
     static const char *const names[] = {"none",           "same slice", "cache",
                                         "old invariant",  "old trace",  "old lemmas",
-                                        "shifted lemmas", "old frames"};
+                                        "shifted lemmas", "old frames", "range proof"};
     return names[reuse];
 }
 
@@ -129,6 +129,7 @@ static repairer_t *run_engines(heir_t *heir) {
 
 // Settles the goals that were vouched for, and says which others needed nothing new either.
 static void credit_slices(heir_t *heir) {
+    bool come_true = false;
     for (size_t goal = 0; goal < heir->task->count; goal++) {
         result_t *result = &heir->task->results[goal];
         lineage_t *lineage = &heir->lineages[goal];
@@ -141,7 +142,13 @@ static void credit_slices(heir_t *heir) {
         else if (heir->own == heir->assignment->cached && heir_ruling(heir, goal))
             *lineage = (lineage_t){REUSE_CACHE, NULL};
         else if (heir->twins[goal])
-            *lineage = (lineage_t){REUSE_SLICE, heir->twins[goal]};
+            *lineage = (lineage_t){heir->twins[goal]->is_forecast ? REUSE_RANGE : REUSE_SLICE,
+                                   heir->twins[goal]};
+        come_true |= heir->twins[goal] && heir->twins[goal]->is_forecast;
+    }
+    if (come_true) {
+        heir->archive->come_true++;
+        heir->archive->chances = 0;
     }
 }
 
@@ -211,6 +218,7 @@ static void note_spare_lemmas(const heir_t *heir, repairer_t *repairer, dossier_
 static dossier_t *compile_dossier(const heir_t *heir, repairer_t *repairer) {
     dossier_t *dossier = dossier_new(heir->assignment->label, heir->system->name);
     dossier->cost = clock_seconds() - heir->task->started;
+    dossier->forecasts = heir->forecasts;
     for (size_t goal = 0; goal < heir->task->count; goal++) {
         const result_t *result = &heir->task->results[goal];
         const lineage_t *lineage = &heir->lineages[goal];

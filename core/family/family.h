@@ -1,12 +1,13 @@
 // Proves the goals of one model of a set, reusing what the others taught. In rising order of cost:
 //
 //   an identical slice             family.c     no solver
+//   a proof for a range of values   forecast.c   no solver; one check for the whole range
 //   old counterexamples            replay.c     no solver, but BMC shows that none is shorter
 //   an old invariant               inherit.c    one check, also with its constants moved (drift.c)
 //   the inductive part of lemmas   inherit.c    Houdini
-//   old frames, repaired           repair.c     inside the portfolio's PDR
+//   old frames, repaired           repair.c     inside the portfolio's PDR, if asked for
 //
-// Only an identical slice settles a goal without a check on the new system.
+// A goal is settled without a check on the new system only if its slice is one that was proved.
 #ifndef CORE_FAMILY_FAMILY_H
 #define CORE_FAMILY_FAMILY_H
 
@@ -22,6 +23,7 @@ typedef enum {
     REUSE_LEMMAS,
     REUSE_SHIFTED, // old lemmas with other constants
     REUSE_FRAMES,
+    REUSE_RANGE, // a proof for a range of constants
     REUSE_COUNT,
 } reuse_t;
 
@@ -35,6 +37,7 @@ typedef struct {
     const dossier_t *cached;   // what an earlier run left under this label, or null
     repair_t repair;
     bool needs_proofs; // else a goal that is valid by an identical slice gets none
+    size_t to_come;    // models after this one
 } assignment_t;
 
 typedef struct {

@@ -22,6 +22,7 @@ typedef struct {
 
     lemma_list_t broken;     // old lemmas that are not inductive here
     const dossier_t *mentor; // whose lemmas were tried first
+    forecast_list_t forecasts;
 } heir_t;
 
 const goal_t *heir_goal(const heir_t *heir, size_t goal);

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "core/family/heir.h"
+#include "core/family/forecast.h"
 #include "core/prove/houdini.h"
 
 enum { INVARIANTS_POOLED = 6, FACTS_POOLED = 2, MOST_POOLED = 1500, DEEPEST = 1000 };
@@ -39,40 +39,45 @@ static index_list_t goals_proved_by(const heir_t *heir, const dossier_t *source)
     return goals;
 }
 
-// The lemmas with their constants moved as the model's have; empty if that changes none.
-static lemma_list_t shift_lemmas(const heir_t *heir, const dossier_t *source,
-                                 const lemma_list_t *lemmas) {
-    drift_t drift = drift_since(source, &heir->constants);
-    lemma_list_t shifted = {0};
-    bool moved = false;
-    for (size_t i = 0; drift.count && i < lemmas->count; i++) {
-        term_t term = drift_follow(heir->system->terms, &drift, lemmas->items[i].term);
-        vec_push(&shifted, (lemma_t){term, ORIGIN_REUSED});
-        moved |= term != lemmas->items[i].term;
+static bool repeats_earlier(const lemma_list_t *forms, follow_t follow) {
+    for (follow_t earlier = 0; earlier < follow; earlier++) {
+        size_t same = 0;
+        while (same < forms[follow].count &&
+               forms[earlier].items[same].term == forms[follow].items[same].term)
+            same++;
+        if (same == forms[follow].count)
+            return true;
     }
-    shifted.count = moved ? shifted.count : 0;
-    vec_free(&drift);
-    return shifted;
+    return false;
 }
 
-// The invariant as it was, and shifted; whichever worked when both were last at hand goes first.
+// The invariant as it was, and with its bounds moved. The way that last worked goes first.
 static void try_invariant(heir_t *heir, const dossier_t *source) {
     index_list_t goals = goals_proved_by(heir, source);
+    drift_t drift = drift_since(source, &heir->constants);
     map_t seen = {0};
-    lemma_list_t forms[2] = {0};
-    dossier_get_lemmas(source, PART_INVARIANT, heir->system, &seen, &forms[0]);
-    forms[1] = shift_lemmas(heir, source, &forms[0]);
-    bool both = forms[1].count > 0, valid = false;
-    for (int i = 0; i <= both && goals.count && !valid; i++) {
-        bool shifted = both && heir->archive->shifting != i;
-        valid = validate(heir, &goals, &forms[shifted], depth_of(source),
-                         (lineage_t){shifted ? REUSE_SHIFTED : REUSE_INVARIANT, source});
-        if (valid && both)
-            heir->archive->shifting = shifted;
+    lemma_list_t forms[FOLLOW_KINDS] = {0};
+    dossier_get_lemmas(source, PART_INVARIANT, heir->system, &seen, &forms[FOLLOW_NONE]);
+    term_t once = term_const(heir->system->terms, SORT_INT, 1);
+    for (follow_t follow = FOLLOW_NEAR; follow < FOLLOW_KINDS; follow++)
+        forms[follow] = drift_follow(heir->system, &drift, follow, once, &forms[FOLLOW_NONE]);
+    for (unsigned turn = 0; turn < FOLLOW_KINDS; turn++) {
+        follow_t follow = (heir->archive->follow + turn) % FOLLOW_KINDS;
+        lineage_t lineage = {follow == FOLLOW_NONE ? REUSE_INVARIANT : REUSE_SHIFTED, source};
+        if (repeats_earlier(forms, follow) ||
+            !validate(heir, &goals, &forms[follow], depth_of(source), lineage))
+            continue;
+        if (drift.count) {
+            heir->archive->follow = follow;
+            forecast(heir, &(trend_t){source, &drift, follow, &goals, &forms[FOLLOW_NONE],
+                                      depth_of(source)});
+        }
+        break;
     }
-    vec_free(&forms[0]);
-    vec_free(&forms[1]);
+    for (follow_t follow = 0; follow < FOLLOW_KINDS; follow++)
+        vec_free(&forms[follow]);
     map_free(&seen);
+    vec_free(&drift);
     vec_free(&goals);
 }
 
@@ -143,7 +148,7 @@ static bool pool_guesses(sieve_t *sieve) {
         dossier_get_lemmas(heir->mentor, PART_INVARIANT, heir->system, &seen, &old);
     size_t before = sieve->pool.count;
     for (size_t i = 0; i < old.count && sieve->pool.count < before + MOST_POOLED; i++)
-        drift_guess(heir->system->terms, &drift, old.items[i].term, &sieve->seen, &sieve->pool);
+        drift_guess(heir->system, &drift, old.items[i].term, &sieve->seen, &sieve->pool);
     vec_free(&old);
     map_free(&seen);
     vec_free(&drift);

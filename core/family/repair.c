@@ -240,7 +240,7 @@ void repairer_free(repairer_t *repairer) {
 }
 
 const advisor_t *repairer_advisor(repairer_t *repairer) {
-    return &repairer->advisor;
+    return repairer->mode == REPAIR_NONE ? NULL : &repairer->advisor;
 }
 
 bool repairer_helped(const repairer_t *repairer, term_t goal) {

@@ -7,9 +7,9 @@
 #include "core/prove/frames.h"
 
 typedef enum {
+    REPAIR_NONE,  // PDR gets no old frames, and leaves none
     REPAIR_LAZY,  // only for a cube that PDR has to block, from the old lemma that is most like it
     REPAIR_EAGER, // every old lemma, as each new frame opens
-    REPAIR_NONE,  // PDR is not advised, but its frames are kept
 } repair_t;
 
 typedef struct repairer repairer_t;
@@ -18,7 +18,7 @@ typedef struct repairer repairer_t;
 repairer_t *repairer_new(terms_t *terms, const lemma_list_t *old, repair_t mode);
 void repairer_free(repairer_t *repairer);
 
-// For a prover.
+// For a prover; null for REPAIR_NONE.
 const advisor_t *repairer_advisor(repairer_t *repairer);
 // Once that prover has returned: did an old lemma enter the goal's frames?
 bool repairer_helped(const repairer_t *repairer, term_t goal);

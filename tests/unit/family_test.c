@@ -14,6 +14,7 @@ static smt_t *smt;
 typedef struct {
     archive_t archive;
     repair_t repair;
+    size_t to_come;
     const engine_t *const *engines;
     const dossier_t *cached;
     // Of the last member.
@@ -29,7 +30,12 @@ static void check(family_t *family, const char *label, const system_t *system) {
     index_list_t goals = {indices, system->goals.count, 0};
     stop_t stop = STOP_AFTER(100, NULL);
     prover_t prover = {system, smt, store_new(), &stop, 1, .engines = family->engines};
-    assignment_t assignment = {label, &prover, &goals, family->cached, .repair = family->repair};
+    assignment_t assignment = {label,
+                               &prover,
+                               &goals,
+                               family->cached,
+                               .repair = family->repair,
+                               .to_come = family->to_come};
     // On a busy machine, no attempt is to be cut short.
     family->archive.credit = 1000;
     dossier_t *dossier = family_prove(&family->archive, &assignment, results, lineages);
@@ -80,6 +86,47 @@ TEST(each_kind_of_reuse_settles_what_it_should) {
     expect(&family, COUNTER("", "", "8", "3"), 6, REUSE_TRACE);
     expect(&family, COUNTER("z : int;", "z = 0;", "8", "3"), 6, REUSE_SLICE);
     archive_free(&family.archive);
+}
+
+static char *counter_text(int top, int limit) {
+    return xformat("const T = %d; const L = %d; %s", top, limit, COUNTER("", "", "T", "L"));
+}
+
+static void expect_counter(family_t *family, int top, int limit, unsigned steps, reuse_t reuse) {
+    char *text = counter_text(top, limit);
+    expect(family, text, steps, reuse);
+    free(text);
+}
+
+TEST(one_check_proves_a_range_and_nothing_beside_it) {
+    family_t family = {.to_come = 3};
+    expect_counter(&family, 10, 10, 0, REUSE_NONE);
+    expect_counter(&family, 12, 12, 0, REUSE_SHIFTED);
+    family.to_come = 0;
+    expect_counter(&family, 18, 18, 0, REUSE_RANGE);
+    expect_counter(&family, 14, 14, 0, REUSE_RANGE);
+    expect_counter(&family, 15, 15, 0, REUSE_SHIFTED);
+    expect_counter(&family, 20, 20, 0, REUSE_SHIFTED);
+    expect_counter(&family, 16, 14, 17, REUSE_NONE);
+    archive_free(&family.archive);
+}
+
+// Each sweep is safe at first, so that a forecast is tried, and may then cross its limit.
+TEST(a_sweep_that_turns_unsafe_is_caught_at_its_first_failure) {
+    for (int first = 2; first < 6; first++) {
+        for (int limit = first + 1; limit < first + 6; limit++) {
+            family_t family = {.to_come = 3};
+            for (int top = first; top < first + 7; top++) {
+                char *text = counter_text(top, limit);
+                model_t *model = load(text);
+                check(&family, text, model->systems.items[0]);
+                assert_int_equal(family.steps[0], top > limit ? limit + 3 : 0);
+                model_free(model);
+                free(text);
+            }
+            archive_free(&family.archive);
+        }
+    }
 }
 
 #define CLOCK(failure)                                                                             \
@@ -148,6 +195,7 @@ TEST(random_families_get_the_exact_answers) {
     size_t valid = 0, falsified = 0, reused = 0;
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
         family_t family = {.repair = (repair_t)(seed % 3),
+                           .to_come = MEMBERS,
                            .engines = seed % 2 ? frames_only : NULL};
         random_t random = {seed};
         for (size_t member = 0; member < MEMBERS; member++) {
@@ -250,6 +298,8 @@ TEST(a_snake_visits_each_point_by_single_steps) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_reuse_settles_what_it_should),
+        cmocka_unit_test(one_check_proves_a_range_and_nothing_beside_it),
+        cmocka_unit_test(a_sweep_that_turns_unsafe_is_caught_at_its_first_failure),
         cmocka_unit_test(an_old_trace_that_still_fails_is_not_taken_for_a_shortest_one),
         cmocka_unit_test(a_slice_is_all_that_a_verdict_depends_on),
         cmocka_unit_test(random_families_get_the_exact_answers),

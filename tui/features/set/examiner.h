@@ -7,8 +7,9 @@
 typedef struct {
     const options_t *options;
     bool cores;
-    bool signals; // reports hold counterexamples in full, and not only their lengths
-    bool stores;  // examinations hold what the explorer can start from
+    bool signals;   // reports hold counterexamples in full, and not only their lengths
+    bool stores;    // examinations hold what the explorer can start from
+    size_t to_come; // members after the next one
 
     // Its own, all zeroes at first.
     archive_t archive;

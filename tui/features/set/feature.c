@@ -209,7 +209,7 @@ static const option_t options[] = {
     {"shard", "I/N", "set screen", "Check only part I of N, of similar models"},
     {"no-reuse", NULL, "set screen", "Check each model alone"},
     {"order", "similar|given", "set screen", "Choose the order in which models are checked"},
-    {"repair", "lazy|eager|none", "set screen", "Choose when PDR repairs old lemmas"},
+    {"repair", "none|lazy|eager", "set screen", "Choose whether and when PDR repairs old lemmas"},
     {0},
 };
 

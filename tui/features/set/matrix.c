@@ -111,8 +111,8 @@ static void build(view_t *view) {
 }
 
 static void draw_cell(line_t *line, const set_t *set, const member_t *member, uint32_t column) {
-    static const char *const words[REUSE_COUNT] = {"afresh", "slice",  "cache",   "proof",
-                                                   "trace",  "lemmas", "shifted", "frames"};
+    static const char *const words[REUSE_COUNT] = {"afresh", "slice",   "cache",  "proof", "trace",
+                                                   "lemmas", "shifted", "frames", "range"};
     const cell_t *cell = member_cell(member, column);
     const goal_t *goal = &set->columns.items[column].goal;
     if (cell && cell->verdict != VERDICT_UNKNOWN) {

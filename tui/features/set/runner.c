@@ -15,6 +15,7 @@ static void serve(job_t *job, void *context, packet_t *request) {
     runner_t *runner = context;
     const member_t *member = &runner->set->members.items[packet_get(request)];
     double seconds = packet_get_real(request);
+    runner->examiner.to_come = packet_get(request);
     signal(SIGALRM, SIG_DFL);
     alarm(seconds > 0 ? (unsigned)fmin(2 * seconds, INT32_MAX) + OVERSTAY : 0);
     examination_t found = examine(&runner->examiner, member, seconds, job_stop(job));
@@ -133,6 +134,7 @@ static void hand_out(runner_t *runner) {
     packet_t request = {0};
     packet_put(&request, index);
     packet_put_real(&request, seconds);
+    packet_put(&request, runner->round.count - runner->turn);
     job_request(runner->job, &request);
 }
 
