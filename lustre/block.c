@@ -30,74 +30,6 @@ stream_t evaluate_last(flattener_t *f, const expr_t *expr) {
     return select_path(f, last_value(f, &scope->slots[index]), path, operand->span);
 }
 
-static term_t at_start(void *flattener, term_t term) {
-    const flattener_t *f = flattener;
-    return term->op == TERM_INIT || map_get(&f->firsts, term->id) ? term_bool(f->terms, true)
-                                                                  : NULL;
-}
-
-// What is needed to give one scalar its start value.
-typedef struct {
-    term_t first, start;
-    span_t span;
-    map_t *initial_terms;
-} filling_t;
-
-static bool lacks_start(flattener_t *f, const filling_t *filling, term_t term) {
-    return term_rewrite(f->terms, term, at_start, f, filling->initial_terms)->has & TERM_HAS_PRE;
-}
-
-static term_t fill_term(flattener_t *f, const filling_t *filling, term_t term) {
-    if (!lacks_start(f, filling, term))
-        return term;
-    if (term->op != TERM_ITE || at_start(f, term->args[0]) ||
-        lacks_start(f, filling, term->args[0]))
-        return term_ite(f->terms, filling->first, filling->start, term);
-    if (!spend(f, 1, filling->span) || !enter(f, filling->span))
-        return term;
-    term_t then = fill_term(f, filling, term->args[1]);
-    term_t otherwise = fill_term(f, filling, term->args[2]);
-    f->depth--;
-    return term_ite(f->terms, term->args[0], then, otherwise);
-}
-
-// In a frame, a variable's start value stands in wherever its equation has no first value. The
-// terms do not show a `pre` of a constant, so `unseen` tells of one.
-static void fill_start(flattener_t *f, assignment_t *assignment, bool unseen) {
-    stream_t value = assignment->value, start = *assigned_slot(assignment)->start;
-    if (!value.shape || !start.shape)
-        return;
-    term_t *terms = SCRATCH(f, term_t, value.shape->width);
-    term_t first = timing_first(f, f->place.instance->timing);
-    map_t initial_terms = {0};
-    for (uint32_t i = 0; i < value.shape->width; i++)
-        terms[i] =
-            unseen
-                ? term_ite(f->terms, first, start.terms[i], value.terms[i])
-                : fill_term(f,
-                            &(filling_t){first, start.terms[i], assignment->span, &initial_terms},
-                            value.terms[i]);
-    map_free(&initial_terms);
-    assignment->value.terms = terms;
-}
-
-static void evaluate_framed(flattener_t *f, const statement_t *equation,
-                            assignments_t *assignments) {
-    size_t first = assignments->count, first_pre = f->bare_pres.count;
-    evaluate_equation(f, equation, assignments);
-    bool unseen = false, all_filled = true;
-    for (size_t i = first_pre; i < f->bare_pres.count; i++)
-        unseen |= stream_is_constant(f->bare_pres.items[i].value);
-    for (size_t i = first; i < assignments->count; i++) {
-        if (assigned_slot(&assignments->items[i])->start)
-            fill_start(f, &assignments->items[i], unseen);
-        else
-            all_filled = false;
-    }
-    if (all_filled)
-        f->bare_pres.count = f->settled_pres = first_pre;
-}
-
 static void evaluate_body(flattener_t *f, const statement_t *body, assignments_t *assignments) {
     for (const statement_t *statement = body; statement; statement = statement->next) {
         if (statement->kind == STATEMENT_ASSERT || statement->kind == STATEMENT_PROPERTY ||
@@ -255,7 +187,7 @@ static void evaluate_frame(flattener_t *f, const statement_t *frame, assignments
 void evaluate_definitions(flattener_t *f, const statement_t *statement,
                           assignments_t *assignments) {
     if (statement->kind == STATEMENT_EQUATION)
-        evaluate_framed(f, statement, assignments);
+        evaluate_equation(f, statement, assignments);
     else if (statement->kind == STATEMENT_FRAME)
         evaluate_frame(f, statement, assignments);
     else

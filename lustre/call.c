@@ -60,8 +60,11 @@ static stream_t apply_output(flattener_t *f, const node_t *node, uint32_t output
         map_put(&f->functions, key >> 1, declare_functions(f, node, output, shape, args) + 1U);
     uint32_t first = (uint32_t)map_get(&f->functions, key >> 1) - 1;
     term_t *terms = SCRATCH(f, term_t, shape->width);
-    for (uint32_t i = 0; i < shape->width; i++)
-        terms[i] = apply_function(f, first + i, &shape_scalar(shape, i, NULL)->type, args);
+    for (uint32_t i = 0; i < shape->width; i++) {
+        const type_t *type = &shape_scalar(shape, i, NULL)->type;
+        type_t trusted = node->has_body ? type_without_subrange(type) : *type;
+        terms[i] = apply_function(f, first + i, &trusted, args);
+    }
     return (stream_t){shape, terms};
 }
 
@@ -100,9 +103,8 @@ static stream_t call_uninterpreted(flattener_t *f, const node_t *node, const exp
         }
         span_t span = argument_span(call, node, i);
         stream_t value = stream_expect(f, stream_member(args, i), shape, span);
-        if (value.shape)
-            add_obligation(f, "range", stream_in_range(f, value, shape), span);
-        else
+        require_range(f, value, shape, span);
+        if (!value.shape)
             args = NO_STREAM;
     }
     return stream_group(f, outputs, node->outputs, call->span);

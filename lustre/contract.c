@@ -4,6 +4,9 @@
 //   main node             constraint    goal
 //   call                  goal          goal, while the assumptions have held so far
 //   abstracted call       goal          constraint, while the assumptions have held so far
+//
+// A node is checked for inputs of their declared types, so a call's are among its assumptions.
+// Likewise the subranges of an abstracted body's outputs are among its guarantees.
 #include <stdio.h>
 
 #include "lustre/flatten.h"
@@ -60,8 +63,13 @@ static void check_parameters(flattener_t *f, scope_t *parameters, span_t span) {
     scope_t *outer = f->place.scope;
     f->place.scope = parameters;
     for (size_t i = 0; i < parameters->table->declarations.count; i++) {
-        const shape_t *shape = resolve_type(f, parameters->table->declarations.items[i].type);
+        const declaration_t *parameter = &parameters->table->declarations.items[i];
+        const shape_t *shape = resolve_type(f, parameter->type);
         parameters->slots[i].stream = stream_expect(f, parameters->slots[i].stream, shape, span);
+        f->place.owner = parameter->label.name;
+        if (parameter->kind == DECLARED_INPUT ||
+            !f->system->calls.items[f->place.instance->call].abstracted)
+            require_range(f, parameters->slots[i].stream, shape, parameter->label.span);
     }
     f->place.scope = outer;
 }
@@ -220,6 +228,44 @@ static void flatten_promises(flattener_t *f, contract_t *contract, agreement_t *
         flatten_promises(f, import, call);
 }
 
+static void assume_declared_inputs(flattener_t *f, agreement_t *call) {
+    const instance_t *instance = f->place.instance;
+    const node_t *node = instance->node;
+    for (uint32_t i = 0; i < node->inputs; i++) {
+        stream_t input = instance->scope->slots[i].stream;
+        if (!input.shape)
+            continue;
+        vec_push(&call->assumptions, stream_in_range(f, input, input.shape));
+        if (call->abstracted && node->table.declarations.items[i].constant && !node->is_function)
+            vec_push(&call->assumptions, term_or(f->terms, timing_first(f, f->place.timing),
+                                                 stream_equal(f, input, stream_delay(f, input))));
+    }
+}
+
+// A free variable would keep its subrange come what may, so the output copies one that has none.
+static void promise_range(flattener_t *f, uint32_t output, term_t honoured) {
+    const instance_t *instance = f->place.instance;
+    const slot_t *slot = &instance->scope->slots[output];
+    if (!slot->stream.shape || !slot->stream.shape->ranged)
+        return;
+    for (uint32_t i = 0; !instance->node->is_function && i < slot->stream.shape->width; i++) {
+        variable_t variable = f->system->variables.items[slot->variable + i];
+        uint32_t unbounded = system_add_internal(f->system, variable.name,
+                                                 type_without_subrange(&variable.type), NULL);
+        f->system->variables.items[slot->variable + i].definition =
+            system_var(f->system, unbounded);
+    }
+    label_t label = instance->node->table.declarations.items[output].label;
+    char *title = xformat("%.*s~range", NAME(label.name));
+    add_assumed(
+        f,
+        (element_t){
+            .kind = ELEMENT_GUARANTEE, .site = NONE, .span = label.span, .name_span = label.span},
+        (name_t){title, (uint32_t)strlen(title)},
+        term_implies(f->terms, honoured, stream_in_range(f, slot->stream, slot->stream.shape)));
+    free(title);
+}
+
 // A function has no past, so its contract heeds only the present step.
 static term_t held_so_far(flattener_t *f, term_t now) {
     const instance_t *instance = f->place.instance;
@@ -242,14 +288,19 @@ void flatten_contract(flattener_t *f, bool abstracted) {
     place_t outer = f->place;
     agreement_t call = {.is_main = f->system->calls.items[outer.instance->call].parent == NONE,
                         .abstracted = abstracted};
-    contract_t *contract = declare_contract(f, outer.instance->node, outer.scope);
+    const node_t *node = outer.instance->node;
+    contract_t *contract = declare_contract(f, node, outer.scope);
     flatten_assumptions(f, contract, &call);
+    if (!call.is_main)
+        assume_declared_inputs(f, &call);
     call.honoured =
         held_so_far(f, term_all(f->terms, call.assumptions.items, call.assumptions.count));
     guard_push(f, call.honoured, true);
     flatten_promises(f, contract, &call);
     f->guards.count--;
     f->place = outer;
+    for (uint32_t i = 0; abstracted && node->has_body && i < node->outputs; i++)
+        promise_range(f, node->inputs + i, call.honoured);
     if (call.is_main && call.modes.count) {
         static const char title[] = "modes~exhaustive";
         add_goal(f,

@@ -126,8 +126,7 @@ static void write_variable(exporter_t *e, uint32_t index) {
     const variable_t *variable = &e->system->variables.items[index];
     const char *name = e->dialect.variables[index];
     bool cut = bitset_has(e->cut, variable->element), is_free = cut || !variable->definition;
-    type_t bounds =
-        cut && !variable->type.inherent ? (type_t){.sort = variable->type.sort} : variable->type;
+    type_t bounds = cut ? type_without_subrange(&variable->type) : variable->type;
     type_t declared = {.sort = bounds.sort, .enumeration = kept_enumeration(e, index)};
     // JKind's subranges have both bounds, and it refuses to assign a plain int to one.
     if (is_free && bounds.has_low && bounds.has_high) {

@@ -207,8 +207,7 @@ static stream_t evaluate_literal(flattener_t *f, const expr_t *expr) {
 static stream_t evaluate_ascription(flattener_t *f, const expr_t *expr) {
     const shape_t *shape = resolve_type(f, expr->type);
     stream_t value = evaluate_as(f, expr->args[0], shape);
-    if (value.shape)
-        add_obligation(f, "range", stream_in_range(f, value, shape), expr->span);
+    require_range(f, value, shape, expr->span);
     return value;
 }
 
@@ -231,8 +230,9 @@ static stream_t evaluate_kind(flattener_t *f, const expr_t *expr, site_kind_t ki
     case EXPR_ASCRIBE:
         return evaluate_ascription(f, expr);
     case EXPR_GROUP:
-    case EXPR_SAMPLE:
         return evaluate_group(f, expr);
+    case EXPR_SAMPLE:
+        return evaluate_sample(f, expr);
     case EXPR_CALL:
         return evaluate_call(f, expr, f->place.timing);
     case EXPR_CLOCKED:

@@ -117,6 +117,10 @@ void guard_barrier(flattener_t *f) {
     vec_push(&f->guards, (guard_t){.dead = dead, .all = term_bool(f->terms, !dead)});
 }
 
+void guard_restart(flattener_t *f) {
+    vec_push(&f->guards, (guard_t){.all = term_bool(f->terms, true)});
+}
+
 term_t guard_term(flattener_t *f) {
     guard_t *last = &vec_last(&f->guards), *known = last;
     while (!known->all)

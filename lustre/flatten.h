@@ -71,6 +71,7 @@ typedef struct {
     const bound_t *bound;
     timing_t *timing;
     struct contract *contract;
+    term_t merged;    // in a branch of `merge`, where that is taken
     name_t owner;     // names the obligations found here
     bool constant;    // only constants may be read
     bool quiet;       // leaves no sites
@@ -159,6 +160,8 @@ void site_close(flattener_t *f, uint32_t site, stream_t value);
 void guard_push(flattener_t *f, term_t term, bool holds);
 // Until it is popped, the earlier guards do not count.
 void guard_barrier(flattener_t *f);
+// The same, even inside a branch that constants rule out.
+void guard_restart(flattener_t *f);
 term_t guard_term(flattener_t *f);
 bool guard_is_dead(const flattener_t *f);
 
@@ -244,13 +247,14 @@ stream_t select_path(flattener_t *f, stream_t whole, name_t path, span_t span);
 
 // ---- timing.c
 
-// Runs where `outer` does and `clock` holds, and starts afresh where `reset` does.
+// Runs where `outer` does and `clock` holds, and starts afresh at such a step if `reset` does.
 timing_t *timing_within(flattener_t *f, timing_t *outer, term_t clock, term_t reset);
 term_t timing_first(flattener_t *f, timing_t *timing);
 // The value at the previous tick of the place's clock.
 stream_t stream_delay(flattener_t *f, stream_t value);
 stream_t evaluate_pre(flattener_t *f, const expr_t *expr);
 stream_t evaluate_clocked(flattener_t *f, const expr_t *expr);
+stream_t evaluate_sample(flattener_t *f, const expr_t *expr);
 stream_t evaluate_merge(flattener_t *f, const expr_t *expr);
 // Makes the variables that a clocked call reads under `pre` keep their value between ticks.
 void hold_variables(flattener_t *f);
@@ -291,6 +295,8 @@ void add_witness(flattener_t *f, const char *kind, const char *suffix, term_t co
                  span_t span);
 // An obligation under the guards of the place.
 void add_obligation(flattener_t *f, const char *kind, term_t claim, span_t span);
+// The obligation that a value, if it is sound, lies in the subranges of the shape.
+void require_range(flattener_t *f, stream_t value, const shape_t *shape, span_t span);
 void flatten_property(flattener_t *f, const statement_t *statement);
 // Puts the user's own goals before the obligations.
 void order_goals(system_t *system);

@@ -34,8 +34,8 @@ void add_witness(flattener_t *f, const char *kind, const char *suffix, term_t co
 }
 
 void add_obligation(flattener_t *f, const char *kind, term_t claim, span_t span) {
-    if (f->purpose != PURPOSE_BUILD || !f->place.instance || f->place.constant ||
-        term_is_true(claim) || guard_is_dead(f))
+    if (f->purpose != PURPOSE_BUILD || !f->place.instance || term_is_true(claim) ||
+        guard_is_dead(f))
         return;
     claim = term_implies(f->terms, guard_term(f), claim);
     term_t whole = term_implies(f->terms, f->place.timing->clock, claim);
@@ -56,6 +56,11 @@ void add_obligation(flattener_t *f, const char *kind, term_t claim, span_t span)
     add_owned_goal(f, (goal_t){.kind = kind, .term = claim, .span = span}, kind);
     if (f->place.bound && index < f->system->goals.count)
         map_put(&f->goal_places, place, index + 1);
+}
+
+void require_range(flattener_t *f, stream_t value, const shape_t *shape, span_t span) {
+    if (value.shape && shape->ranged)
+        add_obligation(f, "range", stream_in_range(f, value, shape), span);
 }
 
 // A property without a name goes by its text, on one line.

@@ -231,17 +231,29 @@ static expr_t *parse_binary(parser_t *parser, level_t weakest) {
     return expr;
 }
 
-// expression: binary ('when' binary)?
+// clock: case '(' name ')' | unary, where `Idle(mode)` means `mode = Idle`
+static expr_t *parse_clock(parser_t *parser) {
+    if (!token_is_name(peek(parser)) || peek_second(parser) != TOKEN_OPEN)
+        return parse_unary(parser);
+    span_t first = next_span(parser);
+    size_t base = parser->operands.count;
+    expr_t *label = parse_name(parser);
+    push_operand(parser, parse_primary(parser));
+    push_operand(parser, label);
+    expr_t *equality = finish_expr(parser, EXPR_CHAIN, first, base);
+    equality->op = TOKEN_EQUAL;
+    return equality;
+}
+
+// expression: binary ('when' clock)?
 expr_t *parse_expression(parser_t *parser) {
     span_t first = next_span(parser);
     expr_t *expr = parse_binary(parser, LEVEL_ARROW);
     if (peek_keyword(parser) != TOKEN_WHEN)
         return expr;
     parser->at++;
-    // `Idle(mode)` names a case here, and calls nothing.
-    size_t callees = parser->node ? parser->node->callees.count : 0;
-    parse_binary(parser, LEVEL_ARROW);
-    if (parser->node)
-        parser->node->callees.count = callees;
-    return wrap(parser, EXPR_SAMPLE, TOKEN_WHEN, first, expr);
+    size_t base = parser->operands.count;
+    push_operand(parser, expr);
+    push_operand(parser, parse_clock(parser));
+    return finish_expr(parser, EXPR_SAMPLE, first, base);
 }

@@ -97,6 +97,10 @@ static expr_t *finish_name(parser_t *parser, label_t label) {
     return finish_named(parser, EXPR_NAME, label, parser->operands.count);
 }
 
+expr_t *parse_name(parser_t *parser) {
+    return finish_name(parser, parse_path(parser));
+}
+
 static expr_t *parse_named(parser_t *parser) {
     label_t label = parse_path(parser);
     const token_t *next = &parser->tokens.items[parser->at];
@@ -254,7 +258,7 @@ static expr_t *parse_merge(parser_t *parser) {
         expect(parser, TOKEN_CLOSE);
         return finish_expr(parser, EXPR_MERGE, first, base);
     }
-    push_operand(parser, finish_name(parser, parse_path(parser)));
+    push_operand(parser, parse_name(parser));
     do {
         expect(parser, TOKEN_OPEN);
         push_operand(parser, parse_primary(parser));
@@ -265,19 +269,32 @@ static expr_t *parse_merge(parser_t *parser) {
     return finish_expr(parser, EXPR_MERGE, first, base);
 }
 
+static const binder_t *parse_nameless_binder(parser_t *parser) {
+    binder_t *binder = PARSER_NEW(parser, binder_t);
+    expect(parser, TOKEN_LESS);
+    binder->label = (label_t){{"", 0}, next_span(parser)};
+    binder->type = parse_type(parser, (name_t){0});
+    expect(parser, TOKEN_GREATER);
+    return binder;
+}
+
 // quantifier: ('forall' | 'exists') '(' binders ')' expression
-//   | 'any' '{' name ':' type '|' expression '}'
+//   | 'any' '{' name ':' type '|' expression '}' | 'any' '@' '<' type '>'
 static expr_t *parse_quantifier(parser_t *parser) {
     size_t base = parser->operands.count;
     token_kind_t op = peek(parser);
     span_t first = take_token(parser).span;
-    if (op == TOKEN_ANY && peek(parser) == TOKEN_AT_SIGN)
-        fail_unsupported(parser, "polymorphism");
-    expect(parser, op == TOKEN_ANY ? TOKEN_OPEN_BRACE : TOKEN_OPEN);
-    const binder_t *binders = parse_binders(parser, op == TOKEN_ANY ? TOKEN_BAR : TOKEN_CLOSE);
-    push_operand(parser, parse_expression(parser));
-    if (op == TOKEN_ANY)
-        expect(parser, TOKEN_CLOSE_BRACE);
+    const binder_t *binders;
+    if (op == TOKEN_ANY && accept_token(parser, TOKEN_AT_SIGN)) {
+        binders = parse_nameless_binder(parser);
+        push_operand(parser, make_literal(parser, TOKEN_BOOL, true, first));
+    } else {
+        expect(parser, op == TOKEN_ANY ? TOKEN_OPEN_BRACE : TOKEN_OPEN);
+        binders = parse_binders(parser, op == TOKEN_ANY ? TOKEN_BAR : TOKEN_CLOSE);
+        push_operand(parser, parse_expression(parser));
+        if (op == TOKEN_ANY)
+            expect(parser, TOKEN_CLOSE_BRACE);
+    }
     if (op == TOKEN_ANY && parser->node)
         parser->node->has_memory = true;
     expr_t *expr = finish_expr(parser, EXPR_QUANTIFIER, first, base);

@@ -93,6 +93,7 @@ expr_t *make_literal(parser_t *parser, token_kind_t kind, value_t value, span_t 
 expr_t *parse_expression(parser_t *parser);
 expr_t *parse_primary(parser_t *parser);
 expr_t *parse_number(parser_t *parser);
+expr_t *parse_name(parser_t *parser);
 // Pushes the expressions of a list with commas, and reads its closer.
 void parse_list(parser_t *parser, token_kind_t closer);
 // `name` is that of the declaration whose right side this is, or empty.

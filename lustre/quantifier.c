@@ -15,16 +15,22 @@ static bool names_binder(const expr_t *expr, const binder_t *binder) {
     return expr->kind == EXPR_NAME && name_equal(expr->name, binder->label.name);
 }
 
-static const binder_t *find_binder(const expr_t *expr, const binder_t *binders) {
-    while (binders && !names_binder(expr, binders))
+static const binder_t *find_binder(name_t name, const binder_t *binders) {
+    while (binders && !name_equal(name, binders->label.name))
         binders = binders->next;
     return binders;
 }
 
-// Is it arithmetic over literals and names, none of them among the binders?
+// Is it arithmetic over literals and names, none of them a binder or a part of one?
 static bool is_closed(const expr_t *expr, const binder_t *binders, uint32_t depth) {
-    if (expr->kind == EXPR_LITERAL || expr->kind == EXPR_NAME)
-        return !find_binder(expr, binders);
+    if (expr->kind == EXPR_LITERAL)
+        return true;
+    if (expr->kind == EXPR_NAME) {
+        name_t name = expr->name;
+        while (name.length && !find_binder(name, binders))
+            name = name_shorten(name);
+        return !name.length;
+    }
     bool plain = expr->kind == EXPR_CHAIN || expr->kind == EXPR_CAST ||
                  (expr->kind == EXPR_UNARY && expr->op == TOKEN_MINUS);
     for (uint32_t i = 0; plain && i < expr->count; i++)
@@ -45,7 +51,8 @@ static void search_guard(const search_t *search, const binder_t *binder, int dep
 
 // The variable is at most (or at least) `other`.
 static void use_bound(const search_t *search, const expr_t *other, bool strict, int depth) {
-    const binder_t *next = find_binder(other, search->unbound);
+    const binder_t *next =
+        other->kind == EXPR_NAME ? find_binder(other->name, search->unbound) : NULL;
     if (next)
         search_guard(search, next, depth + 1);
     if (!is_closed(other, search->unbound, 0))
@@ -95,9 +102,13 @@ static type_t find_range(flattener_t *f, const quantifier_t *quantifier, const b
     type_t range = shape->type;
     if (shape->kind == SHAPE_BOOL)
         return (type_t){.has_low = true, .has_high = true, .high = 1};
-    if (shape->kind == SHAPE_INT || shape->kind == SHAPE_MACHINE)
-        for (int upper = 0; upper < 2; upper++)
-            search_guard(&(search_t){f, quantifier, binder, upper, &range}, binder, 0);
+    if (shape->kind != SHAPE_INT && shape->kind != SHAPE_MACHINE)
+        return range;
+    // The bounds are only looked at here, and owe nothing.
+    guard_push(f, term_bool(f->terms, false), true);
+    for (int upper = 0; upper < 2; upper++)
+        search_guard(&(search_t){f, quantifier, binder, upper, &range}, binder, 0);
+    f->guards.count--;
     return range;
 }
 

@@ -149,6 +149,7 @@ static stream_t defined_constant(flattener_t *f, const declaration_t *declaratio
     if (value.shape && term_is_false(stream_in_range(f, value, shape)))
         return fail(f, declaration->value->span, "this value is outside the subrange of '%.*s'",
                     NAME(declaration->label.name));
+    require_range(f, value, shape, declaration->label.span);
     return value;
 }
 
@@ -170,9 +171,9 @@ stream_t scope_read(flattener_t *f, scope_t *scope, uint32_t index) {
         return fail(f, declaration->label.span, "'%.*s' is defined in terms of itself",
                     NAME(declaration->label.name));
     place_t outer = f->place;
-    f->place = (place_t){outer.instance, scope, .timing = &f->base};
-    guard_barrier(f);
-    vec_last(&f->guards).dead = false;
+    f->place =
+        (place_t){outer.instance, scope, .timing = &f->base, .owner = declaration->label.name};
+    guard_restart(f);
     slot->state = SLOT_BUSY;
     slot->stream = declaration->folded  ? folded_constant(f, declaration)
                    : declaration->value ? defined_constant(f, declaration)

@@ -82,6 +82,10 @@ __attribute__((format(printf, 2, 3))) void text_add(text_t *text, const char *fo
 const shape_t *shape_scalar(const shape_t *shape, uint32_t index, text_t *path);
 const char *shape_text(arena_t *arena, const shape_t *shape);
 
+static inline type_t type_without_subrange(const type_t *type) {
+    return type->inherent ? *type : (type_t){.sort = type->sort};
+}
+
 // Lowers the upper bound of an integer type, or raises the lower one.
 void type_narrow(type_t *type, bool upper, value_t bound);
 // How many values an integer type has, up to one more than `limit`.

@@ -56,8 +56,8 @@ void define_variable(flattener_t *f, const assignment_t *assignment, uint32_t el
         return;
     // A variable has its value whether or not anything reads it, so no guard counts.
     f->place.owner = name;
-    vec_push(&f->guards, (guard_t){.all = term_bool(f->terms, true)});
-    add_obligation(f, "range", stream_in_range(f, slot->stream, shape), assignment->name_span);
+    guard_restart(f);
+    require_range(f, slot->stream, shape, assignment->name_span);
     f->guards.count--;
 }
 

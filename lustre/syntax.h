@@ -67,7 +67,7 @@ typedef enum {
     EXPR_CALL,       // arguments
     EXPR_CLOCKED,    // call, clock or null, restart or null, defaults or null
     EXPR_MERGE,      // clock, then a case and a value for each branch
-    EXPR_SAMPLE,     // value; what follows `when` is left to the merge around it
+    EXPR_SAMPLE,     // value, clock
     EXPR_QUANTIFIER, // body; `op` is forall, exists or any
 } expr_kind_t;
 

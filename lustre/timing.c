@@ -11,8 +11,9 @@ static uint64_t pair_key(term_t a, term_t b) {
 timing_t *timing_within(flattener_t *f, timing_t *outer, term_t clock, term_t reset) {
     timing_t *timing = SCRATCH(f, timing_t, 1);
     timing->clock = clock ? term_and(f->terms, outer->clock, clock) : outer->clock;
-    timing->reset = reset ? term_or(f->terms, outer->reset, term_and(f->terms, outer->clock, reset))
-                          : outer->reset;
+    timing->reset = reset
+                        ? term_or(f->terms, outer->reset, term_and(f->terms, timing->clock, reset))
+                        : outer->reset;
     return timing;
 }
 
@@ -93,8 +94,7 @@ stream_t stream_delay(flattener_t *f, stream_t value) {
             terms[i] = term->op == TERM_VAR ? system_pre_var(f->system, (uint32_t)term->payload)
                                             : system_pre(f->system, term, type);
         else if (term->has & TERM_HAS_MEMORY)
-            terms[i] =
-                read_held(f, term, "~held", type->inherent ? *type : (type_t){.sort = type->sort});
+            terms[i] = read_held(f, term, "~held", type_without_subrange(type));
         else
             terms[i] = term_rewrite(f->terms, term, delay_on_clock, f, NULL);
     }
@@ -143,10 +143,27 @@ static stream_t call_on_clock(flattener_t *f, const expr_t *call, term_t clock, 
     return value;
 }
 
+// What has a value only at the ticks of a clock must be merged at just those.
+static void check_merged(flattener_t *f, term_t clock, span_t span) {
+    if (clock != f->place.merged)
+        fail(f, span, "this is not the clock of this branch of 'merge'");
+}
+
+stream_t evaluate_sample(flattener_t *f, const expr_t *expr) {
+    const expr_t *clock = expr->args[1];
+    if (!f->place.merged)
+        return fail(f, clock->span, "unsupported feature: 'when' outside a branch of 'merge'");
+    stream_t value = evaluate(f, expr->args[0]);
+    check_merged(f, evaluate_condition(f, clock, USE_UNKNOWN), clock->span);
+    return value;
+}
+
 stream_t evaluate_clocked(flattener_t *f, const expr_t *expr) {
     const expr_t *call = expr->args[0], *given = expr->args[3];
     term_t clock = expr->args[1] ? evaluate_condition(f, expr->args[1], USE_UNKNOWN) : NULL;
     term_t reset = expr->args[2] ? evaluate_condition(f, expr->args[2], USE_UNKNOWN) : NULL;
+    if (clock && !given && f->place.merged)
+        check_merged(f, clock, expr->args[1]->span);
     stream_t value = call_on_clock(f, call, clock, reset);
     stream_t defaults = given ? evaluate_group(f, given) : NO_STREAM;
     if (given && !stream_expect(f, defaults, value.shape, given->span).shape)
@@ -173,11 +190,13 @@ stream_t evaluate_merge(flattener_t *f, const expr_t *expr) {
         if (!stream_is_constant(key) || seen[key.terms[0]->payload])
             return fail(f, label->span, "expected a case that no other branch has");
         seen[key.terms[0]->payload] = true;
-        term_t taken = stream_equal(f, clock, key);
+        term_t taken = stream_equal(f, clock, key), outer = f->place.merged;
+        f->place.merged = taken;
         guard_push(f, taken, true);
         stream_t value =
             branch->kind == EXPR_CALL ? call_on_clock(f, branch, taken, NULL) : evaluate(f, branch);
         f->guards.count--;
+        f->place.merged = outer;
         value = i == 1 ? value : stream_expect(f, value, result.shape, branch->span);
         result = i == 1 ? value : stream_choose(f, taken, value, result);
     }

@@ -71,10 +71,71 @@ class LanguageTest(ProgramTest):
     def test_frames_keep_and_start_values(self):
         frame = "frame (y) y = 7; let {} tel"
         self.assert_stream(frame.format("if t = 2 then y = 1; fi"), [7, 7, 1, 1])
-        self.assert_stream(frame.format("y = pre y + 1;"), [7, 8, 9])
-        self.assert_stream(frame.format("y = if t > 0 then pre y else 3;"), [3, 3])
+        self.assert_stream(frame.format("y = last y + 1;"), [8, 9, 10])
         self.assert_stream(frame.format("when t > 1 then y = last y + 1; end"), [7, 7, 8, 9])
         self.assert_stream(frame.format("cond | t = 1: y = 1; | t = 3: y = 3; end"), [7, 1, 1, 3])
+
+    def test_a_start_value_does_not_guard_a_pre(self):
+        model = """node main() returns (y: int);
+            let frame (y) y = 7; let y = pre y + 1; tel check "starts" y >= 7; tel"""
+        self.assertEqual(self.verdicts(model), {"starts": 1})
+
+    def test_a_restart_counts_only_at_a_tick(self):
+        call = "y = (activate (restart count every t = {}) every t <> 2 initial default 9)()"
+        self.assert_stream(call.format(2), [0, 1, 1, 2, 3])
+        self.assert_stream(call.format(3), [0, 1, 1, 0, 1])
+
+    def test_merge_takes_sampled_branches(self):
+        self.assert_all_valid(
+            """type lamp = enum { Off, On }; node main(c: bool; l: lamp) returns (); let
+              check merge(c; 1 when c; 2 when not c) = (if c then 1 else 2);
+              check merge l (On -> true when On(l)) (Off -> false when Off(l)) = (l = On);
+            tel"""
+        )
+
+    def test_any_is_free_within_its_type(self):
+        model = """node main() returns (y: int); let y = any@<subrange [1, 2] of int>;
+            check "typed" y > 0; check "steady" true -> y = pre y; tel"""
+        self.assertEqual(self.verdicts(model), {"typed": "valid", "steady": 2})
+
+    def test_constants_and_imports_have_obligations(self):
+        verdicts = self.verdicts(
+            """const N: int; const SMALL: subrange [0, 3] of int = N; const SHARE = 9 div N;
+            contract spec(x: subrange [0, 3] of int) returns (); let guarantee true; tel
+            node main(x: int) returns (y: int); con import spec(x) returns (); noc
+            let y = if false then SMALL + SHARE else SMALL + SHARE; tel"""
+        )
+        failed = {name for name, verdict in verdicts.items() if verdict == 1}
+        self.assertEqual(failed, {"SMALL~range", "SHARE~division", "spec~0.x~range"})
+
+    def test_the_search_for_a_quantifiers_bounds_leaves_no_trace(self):
+        self.assert_all_valid(
+            """type box = struct { x: int }; node main(n, d: int) returns (); let
+              check forall (i: subrange [0, 3] of int) d <> 0 and i < n div d => i < 9;
+              check forall (i: int; b: box) i < b.x => i <= b.x;
+            tel"""
+        )
+
+    def test_a_contract_promises_nothing_for_inputs_outside_their_declaration(self):
+        for callee in [
+            "f(x: subrange [1, 3] of int) returns (y: int); con guarantee y > 0;",
+            "f(x: int) returns (y: subrange [1, *] of int); con assume x > 0; guarantee true;",
+        ]:
+            for keyword in "node", "function":
+                model = f"""{keyword} {callee} noc let y = x; tel
+                    node main(i: int) returns (); let check "claim" f(i) > 0; tel"""
+                self.assertEqual(self.verdicts(model, "--compositional")["claim"], 1)
+                self.assert_all_valid(model.replace("let check", "let assert i = 2; check"), "--compositional")
+        model = """node f(const k: int) returns (y: int); con guarantee y = k; noc let y = k -> pre k; tel
+            node main(i: int) returns (); let check "varies" f(i) = i; check "fixed" f(3) = 3; tel"""
+        verdicts = self.verdicts(model, "--compositional")
+        self.assertEqual((verdicts["varies"], verdicts["fixed"]), (2, "valid"))
+
+    def test_a_proof_that_leans_on_a_broken_subrange_says_so(self):
+        model = """node f(x: int) returns (y: subrange [0, 3] of int); con guarantee true; noc
+            let y = x; tel node main(i: int) returns (); let check f(i) <= 3; tel"""
+        first = self.json("check", self.write("m.lus", model), "--compositional", status=1)["properties"][0]
+        self.assertEqual((first["verdict"], first["flags"]), ("valid", ["conditional"]))
 
     def test_obligations_heed_their_guards(self):
         verdicts = self.verdicts(
