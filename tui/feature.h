@@ -46,9 +46,9 @@ struct feature {
     // ---- In the worker's process, for `check`, `explain` and sessions; once for each subject
     // Before any proving: may choose the prover's engines, or fill its store.
     void (*prepare)(worker_t *worker);
-    // Once a goal is settled, and after each spell of explaining it (`explanation` is null if it
-    // gets none). What it adds to `notes`, an object, joins outcome_t.notes. Returns false to be
-    // called again with more time, as when the prover's stop cut it short.
+    // Once a goal is settled; `explanation` is still empty, or null if it gets none. What it adds
+    // to `notes`, an object, joins outcome_t.notes. Returns false to be called again after each
+    // spell of explaining, as when it needs a core, or the prover's stop cut it short.
     bool (*annotate)(worker_t *worker, uint32_t goal, const result_t *result,
                      const explanation_t *explanation, json_t *notes);
     // At the end, also when time ran out.

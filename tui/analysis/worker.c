@@ -218,7 +218,21 @@ static bool owes_notes(const chore_t *chore) {
     return false;
 }
 
+// An explanation may never end, and loses its place when it is broken off. So the notes go first,
+// and only a feature that must see the cores still interrupts it.
+static void annotate_unexplained(chore_t *chore) {
+    size_t elements = post_of(chore)->worker.subject->elements->size;
+    chore->explanation = (explanation_t){.must = bitset_new(elements),
+                                         .may = bitset_new(elements),
+                                         .irrelevant = bitset_new(elements)};
+    annotate_goal(chore);
+}
+
 static void follow_up(chore_t *chore, stop_t *stop, double spell) {
+    if (chore->explaining && !chore->explanation.must) {
+        annotate_unexplained(chore);
+        return;
+    }
     if (chore->explaining)
         explain_goal(chore);
     // The notes have a spell of their own, or none once nothing else is left to wait for.
