@@ -89,7 +89,7 @@ uint32_t site_open(flattener_t *f, site_kind_t kind, span_t span) {
         return NONE;
     uint32_t site = (uint32_t)f->system->sites.count, parent = f->open_site;
     vec_push(&f->system->sites,
-             (site_t){kind, NULL, parent, NONE, NONE, f->place.instance->call, span});
+             (site_t){kind, NULL, parent, NONE, NONE, f->place.instance->call, span, NULL});
     site_t *sites = f->system->sites.items;
     if (parent != NONE)
         *(f->last_site == NONE ? &sites[parent].first_child : &sites[f->last_site].next_sibling) =
@@ -98,11 +98,24 @@ uint32_t site_open(flattener_t *f, site_kind_t kind, span_t span) {
     return f->open_site = site;
 }
 
+static void keep_parts(system_t *system, site_t *site, stream_t value) {
+    // Reading one member of a large variable must not cost a copy of all.
+    bool named = site->first_child == NONE;
+    if (named && site->parent != NONE && system->sites.items[site->parent].kind == SITE_OTHER)
+        return;
+    term_t *parts = arena_alloc(&system->arena, (value.shape->width + 1) * sizeof *parts);
+    memcpy(parts, value.terms, value.shape->width * sizeof *parts);
+    parts[value.shape->width] = NULL;
+    site->parts = parts;
+}
+
 void site_close(flattener_t *f, uint32_t site, stream_t value) {
     if (site == NONE)
         return;
     if (value.shape && shape_is_scalar(value.shape))
         f->system->sites.items[site].term = value.terms[0];
+    else if (value.shape && value.shape->width)
+        keep_parts(f->system, &f->system->sites.items[site], value);
     f->open_site = f->system->sites.items[site].parent;
     f->last_site = site;
 }

@@ -12,10 +12,10 @@ typedef struct {
 } operands_observer_t;
 
 // Looks into the equations of `core`, with the rest of `elements` cut; `valid` is the goal's result
-// on the whole system. The operands of `and`, `or`, `=>`, `->` and `if` are weighed, but not those
-// under `pre`, in a call's arguments or in an equation that is not scalar. Returns true if no other
-// of these could be added to the last set told, and false if it was stopped first.
-bool operands_unneeded(const prover_t *prover, term_t goal, const result_t *valid,
+// on the whole system. The operands of `and`, `or`, `=>`, `->` and `if` are weighed, wherever a
+// change to them can be followed. Returns true if no other of these could be added to the last set
+// told, and false if it was stopped first.
+bool operands_unneeded(const prover_t *prover, const goal_t *goal, const result_t *valid,
                        const bitset_t *elements, const bitset_t *core,
                        const operands_observer_t *observer);
 

@@ -114,6 +114,9 @@ typedef struct {
     uint32_t parent, first_child, next_sibling; // or NONE
     uint32_t call;
     span_t span;
+    // Of a record, array or tuple: its scalars, and then null. A variable under SITE_OTHER has
+    // none.
+    const term_t *parts;
 } site_t;
 
 typedef struct {

@@ -155,7 +155,7 @@ class Usage(ProgramTest):
         for name in names:
             text = self.gloss(name, "--help").stdout
             self.assertRegex(text, "^Usage: gloss ")
-            self.assertIn("--timeout SECONDS", text)
+            self.assertIn("--version", text)
 
     def test_version(self):
         self.assertRegex(self.gloss("--version").stdout, r"^gloss \d+\.\d+\.\d+ \(Z3 .*4\.")

@@ -18,7 +18,7 @@ static void work(job_t *job, void *context) {
     prover_t prover = subject_prover(session->subject, session->options, job);
     stop_t stop = STOP_AFTER(PATIENCE, prover.stop);
     prover.stop = &stop;
-    if (operands_unneeded(&prover, session->system->goals.items[session->goal].term,
+    if (operands_unneeded(&prover, &session->system->goals.items[session->goal],
                           &session_outcome(session)->result, session->subject->elements,
                           state->core, &(operands_observer_t){tell, job}))
         tell(job, NULL);
