@@ -5,6 +5,7 @@
 // that is not gives a new cut set. Work goes in rounds, and a subset that stays open gets twice the
 // time in the next, so that it holds up no other colour.
 #include <math.h>
+#include <string.h>
 
 #include "core/explain/hitting.h"
 #include "core/explain/probe.h"
@@ -16,7 +17,15 @@ static const double SOLO_SECONDS = 0.012, FIRST_TRIAL_SECONDS = 0.1, LEAST_TRIAL
 
 enum { NARROWINGS = 8, CREDIT_ROUNDS = 4, FUTILE_ROUNDS = 8 };
 
-typedef enum { STAGE_MUST, STAGE_CORES, STAGE_OVER } stage_t;
+typedef enum { STAGE_RETRY, STAGE_MUST, STAGE_CORES, STAGE_OVER } stage_t;
+
+// A least set whose cut was not settled, and the probe whose engines can go on with it.
+typedef struct {
+    bitset_t *cut;
+    const probe_t *probe;
+} suspect_t;
+
+typedef VEC(suspect_t) suspect_list_t;
 
 typedef struct {
     inquiry_t inquiry;
@@ -37,9 +46,10 @@ typedef struct {
     bitset_t *handed; // the MUST candidates given out in this stage
     hitting_t *hitting;
     size_t cuts_told, cuts_at_start;
-    // Least sets whose cut was not settled in this round. The walk takes them for cut sets, or it
-    // would go through all the subsets below them, one more cut set at a time.
-    bitset_list_t suspects;
+    // Of this round. The walk takes them for cut sets, or it would go through all the subsets below
+    // them, one more cut set at a time.
+    suspect_list_t suspects;
+    suspect_list_t retries; // the last round's
     size_t suspects_told;
     VEC(const bitset_t *) tried; // the cuts that engines are at work on
     double credit;               // seconds that have settled subsets, less those that have not
@@ -55,12 +65,21 @@ static void tell_cuts(search_t *search) {
          search->cuts_told++)
         hitting_add(search->hitting, cut);
     while (search->suspects_told < search->suspects.count)
-        hitting_add(search->hitting, search->suspects.items[search->suspects_told++]);
+        hitting_add(search->hitting, search->suspects.items[search->suspects_told++].cut);
+}
+
+static void suspects_free(suspect_list_t *suspects) {
+    while (suspects->count)
+        free(vec_pop(suspects).cut);
+    vec_free(suspects);
 }
 
 static void begin_stage(search_t *search, stage_t stage) {
     search->stage = stage;
     bitset_clear(search->handed);
+    for (size_t i = 0; i < search->suspects.count; i++)
+        if (bitset_count(search->suspects.items[i].cut) == 1)
+            bitset_unite(search->handed, search->suspects.items[i].cut);
     if (stage != STAGE_CORES)
         return;
     hitting_free(search->hitting);
@@ -74,9 +93,11 @@ static void begin_stage(search_t *search, stage_t stage) {
 static void next_round(search_t *search) {
     search->seconds *= 2;
     search->futile = 0;
-    begin_stage(search, search->pending ? STAGE_MUST : STAGE_OVER);
+    suspects_free(&search->retries);
+    search->retries = search->suspects;
+    search->suspects = (suspect_list_t){0};
+    begin_stage(search, search->pending ? STAGE_RETRY : STAGE_OVER);
     search->pending = search->open = false;
-    bitset_list_free(&search->suspects);
 }
 
 static void end_walk(search_t *search) {
@@ -84,7 +105,7 @@ static void end_walk(search_t *search) {
     if (!search->pending && ledger_cut(ledger, search->cuts_at_start)) {
         // The walk may have passed sets that the new cut sets make minimal.
         search->open = false;
-        bitset_list_free(&search->suspects);
+        suspects_free(&search->suspects);
         begin_stage(search, STAGE_CORES);
         return;
     }
@@ -98,6 +119,8 @@ static void end_stage(search_t *search) {
     ledger_t *ledger = search->inquiry.ledger;
     if (stop_due(search->inquiry.prover->stop)) {
         search->stage = STAGE_OVER;
+    } else if (search->stage == STAGE_RETRY) {
+        begin_stage(search, STAGE_MUST);
     } else if (search->stage == STAGE_CORES) {
         end_walk(search);
     } else if (search->mode == EXPLAIN_ALL) {
@@ -106,6 +129,24 @@ static void end_stage(search_t *search) {
         ledger->result.finished = !search->open;
         next_round(search);
     }
+}
+
+// The probe's own come first. Any that has been settled meanwhile is dropped.
+static bitset_t *next_retry(search_t *search, const probe_t *probe) {
+    ledger_t *ledger = search->inquiry.ledger;
+    suspect_list_t *retries = &search->retries;
+    while (retries->count) {
+        size_t place = 0;
+        while (place + 1 < retries->count && retries->items[place].probe != probe)
+            place++;
+        bitset_t *cut = retries->items[place].cut;
+        memmove(retries->items + place, retries->items + place + 1,
+                (--retries->count - place) * sizeof *retries->items);
+        if (ledger_narrow(ledger, cut) && !ledger_knows_cut(ledger, cut))
+            return cut;
+        free(cut);
+    }
+    return NULL;
 }
 
 static bitset_t *next_lone_cut(search_t *search) {
@@ -136,10 +177,11 @@ static bitset_t *next_hitting_set(search_t *search) {
 }
 
 // The next subset to examine, or null once the search is over. The caller holds the lock.
-static bitset_t *take_subset(search_t *search) {
+static bitset_t *take_subset(search_t *search, const probe_t *probe) {
     while (search->stage != STAGE_OVER) {
         bitset_t *set = stop_due(search->inquiry.prover->stop) ? NULL
-                        : search->stage == STAGE_MUST          ? next_lone_cut(search)
+                        : search->stage == STAGE_RETRY ? next_retry(search, probe)
+ : search->stage == STAGE_MUST ? next_lone_cut(search)
                                                                : next_hitting_set(search);
         if (set)
             return set;
@@ -171,7 +213,7 @@ static double begin_trial(search_t *search, const bitset_t *cut) {
     return seconds < LEAST_TRIAL_SECONDS ? 0 : seconds;
 }
 
-static void end_trial(search_t *search, const bitset_t *cut, finding_t finding, double seconds) {
+static void end_trial(search_t *search, const probe_t *probe, const bitset_t *cut, finding_t finding, double seconds) {
     pthread_mutex_lock(&search->lock);
     size_t place = 0;
     while (search->tried.items[place] != cut)
@@ -179,7 +221,7 @@ static void end_trial(search_t *search, const bitset_t *cut, finding_t finding, 
     search->tried.items[place] = search->tried.items[--search->tried.count];
     search->credit = fmax(0, search->credit + (is_open(finding) ? -seconds : seconds));
     if (is_open(finding)) {
-        vec_push(&search->suspects, bitset_clone(cut));
+        vec_push(&search->suspects, (suspect_t){bitset_clone(cut), probe});
         search->futile += finding == FINDING_PENDING ? seconds : 0;
         search->open = true;
         search->pending |= finding == FINDING_PENDING;
@@ -194,7 +236,7 @@ static finding_t examine_cut(search_t *search, probe_t *probe, const bitset_t *c
     bitset_t *set = bitset_minus(cone_of(search), cut);
     finding_t finding = probe_examine(probe, set, expectation, begin_trial(search, cut));
     free(set);
-    end_trial(search, cut, finding, clock_seconds() - started);
+    end_trial(search, probe, cut, finding, clock_seconds() - started);
     return finding;
 }
 
@@ -250,17 +292,17 @@ static void spread(search_t *search) {
 
 static void work(search_t *search, probe_t *probe) {
     pthread_mutex_lock(&search->lock);
-    for (bitset_t *set; (set = take_subset(search));) {
+    for (bitset_t *set; (set = take_subset(search, probe));) {
         if (!search->spread && clock_seconds() > search->started + SOLO_SECONDS)
             spread(search);
         stage_t stage = search->stage;
         search->working++;
         pthread_cond_broadcast(&search->idle);
         pthread_mutex_unlock(&search->lock);
-        if (stage == STAGE_MUST)
-            examine_cut(search, probe, set, EXPECT_BROKEN);
-        else
+        if (stage == STAGE_CORES)
             examine_hitting_set(search, probe, set);
+        else
+            examine_cut(search, probe, set, stage == STAGE_MUST ? EXPECT_BROKEN : EXPECT_EITHER);
         pthread_mutex_lock(&search->lock);
         search->working--;
         if (stage == STAGE_CORES)
@@ -380,7 +422,8 @@ explanation_t explain(const prover_t *prover, term_t goal, const proof_t *proof,
     probe_free(probe);
     hitting_free(search.hitting);
     free(search.handed);
-    bitset_list_free(&search.suspects);
+    suspects_free(&search.suspects);
+    suspects_free(&search.retries);
     vec_free(&search.threads);
     vec_free(&search.tried);
     slice_free(&search.inquiry.slice);

@@ -46,7 +46,7 @@ struct probe {
     bool any_brief;                    // of the precedents
     unsigned greatest_k;               // of them
     unsigned longest;                  // counterexample
-    unsigned affordable;               // steps, beyond which the bounded search has proved too slow
+    
     bitset_list_t clearing[DEEPEST];   // by step: sets under which the goal cannot fail there
     lemma_list_t lemmas;               // the inquiry's, as last fetched
     map_t looked; // an open subset's hash to how many of them there were, plus one
@@ -91,8 +91,7 @@ probe_t *probe_new(inquiry_t *inquiry, smt_t *smt, const proof_t *proof) {
     *probe = (probe_t){.inquiry = inquiry,
                        .system = inquiry->prover->system,
                        .stop = inquiry->prover->stop,
-                       .smt = smt,
-                       .affordable = DEEPEST};
+                       .smt = smt};
     probe->breaker = breaker_new(probe->system, inquiry->goal, &inquiry->slice, inquiry->ledger);
     probe->forager = forager_new(probe->system, inquiry->goal, &inquiry->slice);
     probe->fixed = bitset_new(cone_of(probe)->size);
@@ -235,15 +234,12 @@ static bool is_cleared(const probe_t *probe, const bitset_t *set, unsigned step)
 }
 
 static bool break_between(probe_t *probe, bitset_t *set, unsigned first, unsigned end) {
-    for (unsigned step = first; step < end && step < probe->affordable; step++) {
+    for (unsigned step = first; step < end ; step++) {
         inductor_t *inductor = &probe->inductors[step < SHALLOW ? FOR_PROOFS : FOR_DEEP_STEPS];
         if (is_cleared(probe, set, step))
             continue;
-        double started = clock_seconds();
-        answer_t answer =
-            inductor_refute(inductor, START_INITIAL, NULL, probe->inquiry->goal, step, probe->stop);
-        if (clock_seconds() - started > look_seconds(probe) / 4 && step >= SHALLOW)
-            probe->affordable = step;
+        answer_t answer = inductor_refute(inductor, START_INITIAL, NULL, probe->inquiry->goal, step, probe->stop);
+        
         if (answer == ANSWER_SAT)
             return adopt_solved(probe, solver_trace(inductor->base, step + 1), set);
         if (answer == ANSWER_UNKNOWN)
@@ -344,6 +340,9 @@ static finding_t look(probe_t *probe, bitset_t *set, expectation_t expectation) 
         ranks[i].guess = means[i].guess[expectation] * query_seconds(probe);
     ranking_begin(ranks, MEANS);
     for (size_t best; (best = ranking_next(ranks, MEANS)) < MEANS;) {
+        // A trial searches too, and more patiently.
+        if (best && means[best].finding == FINDING_BROKEN && rank_price(&ranks[best]) > look_seconds(probe) / 2)
+            continue;
         double started = clock_seconds();
         bool settled = means[best].attempt(probe, set);
         rank_note(&ranks[best], clock_seconds() - started, settled);
@@ -377,7 +376,7 @@ static finding_t run_trial(probe_t *probe, trial_t *trial, bitset_t *set, double
     stop_t stop = STOP_AFTER(seconds, probe->stop);
     double share = fmax(LEAST_SEARCH_SHARE, MOST_SEARCH_SHARE * (probe->search_wins + 1) /
                                                 (probe->search_wins + probe->engine_wins + 2));
-    double credit = 0; // of the outposts, whose searches cannot be cut to size
+    double credit = 0; // seconds that the search from outposts is owed
     for (unsigned searches = 0; !stop_due(&stop);) {
         double started = clock_seconds();
         progress_t progress = roster_run(&trial->roster, started + TURN_SECONDS);
@@ -391,13 +390,18 @@ static finding_t run_trial(probe_t *probe, trial_t *trial, bitset_t *set, double
             return stop_due(probe->stop) ? FINDING_PENDING : FINDING_HOPELESS;
         double turn = (clock_seconds() - started) * share;
         bool broken = forage(probe, set, turn);
-        started = clock_seconds();
-        if (broken ||
-            (credit > 0 && search_outposts(probe, set, OUTPOST_STEPS + searches++ % 3, &stop))) {
+        credit += turn;
+        if (!broken && credit > TURN_SECONDS) {
+            started = clock_seconds();
+            stop_t pause = STOP_AFTER(3 * credit, &stop);
+            broken = search_outposts(probe, set, OUTPOST_STEPS + searches % 3, &pause);
+            searches += !stop_due(&pause);
+            credit -= clock_seconds() - started;
+        }
+        if (broken) {
             probe->search_wins++;
             return FINDING_BROKEN;
         }
-        credit += turn - (clock_seconds() - started);
     }
     return FINDING_PENDING;
 }

@@ -10,14 +10,14 @@ void ranking_begin(rank_t *ranks, size_t count) {
     }
 }
 
-static double price(const rank_t *rank) {
+double rank_price(const rank_t *rank) {
     return (rank->seconds + rank->guess) / (rank->successes + 1);
 }
 
 size_t ranking_next(rank_t *ranks, size_t count) {
     size_t best = count;
     for (size_t i = 0; i < count; i++)
-        if (!ranks[i].tried && (best == count || price(&ranks[i]) < price(&ranks[best])))
+        if (!ranks[i].tried && (best == count || rank_price(&ranks[i]) < rank_price(&ranks[best])))
             best = i;
     if (best < count)
         ranks[best].tried = true;

@@ -15,6 +15,7 @@ typedef struct {
 void ranking_begin(rank_t *ranks, size_t count);
 // The cheapest that this pass has not tried, or `count`.
 size_t ranking_next(rank_t *ranks, size_t count);
+double rank_price(const rank_t *rank);
 void rank_note(rank_t *rank, double seconds, bool success);
 
 #endif
