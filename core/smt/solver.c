@@ -1,5 +1,9 @@
 #include "core/smt/unrolling.h"
 
+#include <math.h>
+
+static const double FIRST_PATIENCE = 0.02;
+
 solver_t *solver_new(smt_t *smt, const system_t *system, solver_setup_t setup) {
     solver_t *solver = xcalloc(1, sizeof *solver);
     solver->smt = smt;
@@ -107,15 +111,14 @@ static Z3_ast literal_of(solver_t *solver, term_t assumption) {
     return literal;
 }
 
-answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
-                      const stop_t *stop) {
-    forget_answer(solver);
-    if (stop_due(stop))
-        return ANSWER_UNKNOWN;
-    Z3_ast *literals = xcalloc(count, sizeof *literals);
-    for (size_t i = 0; i < count; i++)
-        literals[i] = literal_of(solver, assumptions[i]);
-    // Either kind can search without end for integers where the other finds them at once.
+static void give_up(solver_t *solver) {
+    solver->failures++;
+    drop_z3(solver);
+}
+
+// One check, by the kind of arithmetic whose turn it is.
+static answer_t attempt(solver_t *solver, const Z3_ast *literals, size_t count,
+                        const stop_t *stop) {
     bool full = solver->nonlinear || (solver->divides && solver->failures % 2);
     arithmetic_t arithmetic = full ? ARITHMETIC_FULL : ARITHMETIC_LIGHT;
     if (arithmetic != solver->arithmetic)
@@ -125,13 +128,41 @@ answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
         solver->z3 = smt_new_solver(solver->smt, arithmetic);
     for (; solver->asserted < solver->assertions.count; solver->asserted++)
         Z3_solver_assert(solver->smt->z3, solver->z3, solver->assertions.items[solver->asserted]);
-    answer_t answer = smt_take_failure()
-                          ? ANSWER_UNKNOWN
-                          : smt_check(solver->smt, solver->z3, literals, count, stop);
-    if (answer == ANSWER_UNKNOWN && !(solver->resumes && stop_due(stop))) {
-        solver->failures++;
-        drop_z3(solver);
+    return smt_take_failure() ? ANSWER_UNKNOWN
+                              : smt_check(solver->smt, solver->z3, literals, count, stop);
+}
+
+// With div or mod, either kind can search without end for integers where the other finds them at
+// once. So they take turns, in spells that double.
+static answer_t attempt_in_turns(solver_t *solver, const Z3_ast *literals, size_t count,
+                                 const stop_t *stop) {
+    double patience = FIRST_PATIENCE + 3 * solver->slowest;
+    for (;;) {
+        double started = clock_seconds();
+        stop_t spell = STOP_AFTER(patience, stop);
+        answer_t answer = attempt(solver, literals, count, &spell);
+        if (answer != ANSWER_UNKNOWN)
+            solver->slowest = fmax(solver->slowest, clock_seconds() - started);
+        if (answer != ANSWER_UNKNOWN || stop_due(stop) || !stop_due(&spell))
+            return answer;
+        give_up(solver);
+        patience *= 2;
     }
+}
+
+answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
+                      const stop_t *stop) {
+    forget_answer(solver);
+    if (stop_due(stop))
+        return ANSWER_UNKNOWN;
+    Z3_ast *literals = xcalloc(count, sizeof *literals);
+    for (size_t i = 0; i < count; i++)
+        literals[i] = literal_of(solver, assumptions[i]);
+    answer_t answer = solver->divides && !solver->nonlinear
+                          ? attempt_in_turns(solver, literals, count, stop)
+                          : attempt(solver, literals, count, stop);
+    if (answer == ANSWER_UNKNOWN && !(solver->resumes && stop_due(stop)))
+        give_up(solver);
     free(literals);
     return answer;
 }

@@ -59,6 +59,7 @@ struct solver {
     arithmetic_t arithmetic;
     bool resumes;
     unsigned failures; // checks that ended unknown
+    double slowest;    // seconds, of the checks that divide and have been answered
     size_t asserted;   // how many assertions `z3` has
     term_list_t reach;
     map_t literals; // an assumption's term id to its literal
