@@ -180,8 +180,8 @@ static bitset_t *next_hitting_set(search_t *search) {
 static bitset_t *take_subset(search_t *search, const probe_t *probe) {
     while (search->stage != STAGE_OVER) {
         bitset_t *set = stop_due(search->inquiry.prover->stop) ? NULL
-                        : search->stage == STAGE_RETRY ? next_retry(search, probe)
- : search->stage == STAGE_MUST ? next_lone_cut(search)
+                        : search->stage == STAGE_RETRY         ? next_retry(search, probe)
+                        : search->stage == STAGE_MUST          ? next_lone_cut(search)
                                                                : next_hitting_set(search);
         if (set)
             return set;
@@ -213,7 +213,8 @@ static double begin_trial(search_t *search, const bitset_t *cut) {
     return seconds < LEAST_TRIAL_SECONDS ? 0 : seconds;
 }
 
-static void end_trial(search_t *search, const probe_t *probe, const bitset_t *cut, finding_t finding, double seconds) {
+static void end_trial(search_t *search, const probe_t *probe, const bitset_t *cut,
+                      finding_t finding, double seconds) {
     pthread_mutex_lock(&search->lock);
     size_t place = 0;
     while (search->tried.items[place] != cut)

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "core/prove/sinks.h"
+#include "core/system/draw.h"
 #include "core/system/machine.h"
-#include "core/system/random.h"
 
 enum {
     MOST_FAULTS = 3, // at one step
@@ -58,7 +58,8 @@ struct forager {
     random_t random;
     index_list_t watched, groups;
     term_list_t sinks;
-    value_list_t constants[3], examples; // by sort; rows of inputs
+    urn_t urn, lawless_urn; // the second does not heed the cut assertions
+    value_list_t examples;  // rows of inputs
     pool_t sound, faulty;
     bitset_t *cut, *cut_assertions;
     index_list_t breakable; // the variables of cut equations
@@ -88,10 +89,8 @@ forager_t *forager_new(const system_t *system, term_t goal, const slice_t *slice
     forager->step->cut = bitset_new(system->elements.count);
     forager->cut = bitset_new(system->elements.count);
     forager->cut_assertions = bitset_new(system->elements.count);
-    for (size_t i = 0; i < slice->terms.count; i++)
-        if (slice->terms.items[i]->op == TERM_CONST)
-            vec_push(&forager->constants[slice->terms.items[i]->sort],
-                     slice->terms.items[i]->payload);
+    forager->urn = urn_new(system, NULL, slice);
+    forager->lawless_urn = urn_new(system, NULL, slice);
     BITSET_EACH (index, slice->variables)
         if (variable_at(forager, index)->definition &&
             variable_at(forager, index)->type.sort != SORT_REAL)
@@ -100,8 +99,7 @@ forager_t *forager_new(const system_t *system, term_t goal, const slice_t *slice
     for (size_t i = 0; i < slice->state.count; i++) {
         const type_t *type = &variable_at(forager, slice->state.items[i])->type;
         vec_push(&forager->start, type_default(type));
-        if (type->sort != SORT_REAL)
-            vec_push(&discrete, slice->state.items[i]);
+        vec_push(type->sort == SORT_REAL ? &forager->watched : &discrete, slice->state.items[i]);
     }
     for (size_t i = 0; discrete.count && i < (size_t)GROUPS * GROUP_SIZE; i++)
         vec_push(&forager->groups, discrete.items[below(forager, discrete.count)]);
@@ -125,8 +123,8 @@ void forager_free(forager_t *forager) {
     pool_clear(&forager->faulty);
     free(forager->sound.seen);
     free(forager->faulty.seen);
-    for (size_t sort = 0; sort < COUNT(forager->constants); sort++)
-        vec_free(&forager->constants[sort]);
+    urn_free(&forager->urn);
+    urn_free(&forager->lawless_urn);
     vec_free(&forager->examples);
     vec_free(&forager->watched);
     vec_free(&forager->groups);
@@ -148,33 +146,9 @@ void forager_learn(forager_t *forager, const trace_t *trace) {
             vec_push(&forager->examples, trace_row(trace, (long)step)[inputs->items[i]]);
 }
 
-static value_t other_value(forager_t *forager, const type_t *type, value_t old) {
-    if (type->sort == SORT_BOOL)
-        return !old;
-    const value_list_t *constants = &forager->constants[type->sort];
-    value_t constant = constants->count ? constants->items[below(forager, constants->count)] : 0;
-    value_t near = (value_t)below(forager, 3) - 1, value;
-    switch (below(forager, 6)) {
-    case 0:
-        value = value_add(old, near ? near : 2);
-        break;
-    case 1:
-        value = (value_t)below(forager, 12) - 2;
-        break;
-    case 2:
-        value = value_multiply(near ? near : 1, (value_t)1 << below(forager, 18));
-        break;
-    case 3:
-        value = constant;
-        break;
-    default:
-        value = value_add(constant, near);
-    }
-    return type_admits(type, value) ? value : old;
-}
-
 // Starts from the step before, an example or no event at all, and changes a few.
-static void choose_inputs(forager_t *forager, const node_t *parent, value_t *row) {
+static void choose_inputs(forager_t *forager, const urn_t *urn, const node_t *parent,
+                          value_t *row) {
     const index_list_t *inputs = &forager->slice->inputs;
     if (!inputs->count)
         return;
@@ -184,16 +158,14 @@ static void choose_inputs(forager_t *forager, const node_t *parent, value_t *row
         base = forager->examples.items + below(forager, examples) * inputs->count;
     uint64_t manner = below(forager, 8);
     for (size_t i = 0; i < inputs->count; i++) {
-        const type_t *type = &variable_at(forager, inputs->items[i])->type;
+        const type_t *type = &urn->leeway[inputs->items[i]].type;
         value_t value =
             base && (manner > 2 || type->sort != SORT_BOOL) ? base[i] : type_default(type);
-        row[inputs->items[i]] =
-            manner == 7 && below(forager, 2) ? other_value(forager, type, value) : value;
+        if (manner == 7 && below(forager, 2))
+            value = urn_draw_other(urn, &forager->random, type, value);
+        urn_set(urn, row, inputs->items[i], value);
     }
-    do {
-        uint32_t input = inputs->items[below(forager, inputs->count)];
-        row[input] = other_value(forager, &variable_at(forager, input)->type, row[input]);
-    } while (below(forager, 3) == 0);
+    urn_stir(urn, &forager->random, row);
 }
 
 // Bends variables away from the values that the step gave them without faults.
@@ -208,7 +180,8 @@ static faults_t choose_faults(forager_t *forager, const node_t *parent, const va
         type.has_low &= type.inherent;
         type.has_high &= type.inherent;
         faults.variables[faults.count] = variable;
-        faults.values[faults.count++] = other_value(forager, &type, row[variable]);
+        faults.values[faults.count++] =
+            urn_draw_other(&forager->urn, &forager->random, &type, row[variable]);
     }
     return faults;
 }
@@ -230,8 +203,11 @@ static bool take_step(forager_t *forager, trace_t *trace, size_t step, bool firs
 static uint64_t coarse(value_t value) {
     if (value > -EXACT_BELOW && value < EXACT_BELOW)
         return (uint64_t)value;
+    double number = value_to_double(value);
+    if (fabs(number) < EXACT_BELOW)
+        return (uint64_t)lround(number);
     int size;
-    frexp(value_to_double(value), &size);
+    frexp(number, &size);
     return hash_mix((uint64_t)size, value_sign(value) > 0);
 }
 
@@ -344,7 +320,7 @@ static const node_t *venture(forager_t *forager) {
     if (again)
         node = node->parent;
     else
-        choose_inputs(forager, node, row);
+        choose_inputs(forager, injects ? &forager->lawless_urn : &forager->urn, node, row);
     faults_t faults = {0};
     bool burst = below(forager, sound ? 2 : 8) == 0;
     for (uint64_t steps = !burst  ? 1 + below(forager, 3)
@@ -373,7 +349,7 @@ static const node_t *venture(forager_t *forager) {
         if (!burst && steps) {
             injects = false;
             faults = (faults_t){0};
-            choose_inputs(forager, node, row);
+            choose_inputs(forager, &forager->urn, node, row);
         }
     }
     return NULL;
@@ -393,6 +369,8 @@ static void aim(forager_t *forager, const bitset_t *cut) {
     for (size_t i = 0; i < system->constraints.count; i++)
         if (bitset_has(cut, system->constraints.items[i].element))
             bitset_add(forager->cut_assertions, system->constraints.items[i].element);
+    urn_free(&forager->lawless_urn);
+    forager->lawless_urn = urn_new(system, forager->cut_assertions, forager->slice);
 }
 
 static bool may_go_on(const forager_t *forager, const stop_t *stop) {
@@ -402,15 +380,16 @@ static bool may_go_on(const forager_t *forager, const stop_t *stop) {
 trace_t *forager_search(forager_t *forager, const bitset_t *cut, const stop_t *stop) {
     if (!bitset_equal(cut, forager->cut))
         aim(forager, cut);
-    for (unsigned ventures = 0; ventures % STEPS_PER_STOP_CHECK || may_go_on(forager, stop);
-         ventures++) {
-        const node_t *failure = venture(forager);
-        if (failure)
-            return trace_to(forager, failure);
+    const node_t *failure = NULL;
+    value_allow_rounding(true);
+    for (unsigned ventures = 0;
+         !failure && (ventures % STEPS_PER_STOP_CHECK || may_go_on(forager, stop)); ventures++) {
         if (forager->faulty.values > MOST_KEPT_VALUES)
             pool_clear(&forager->faulty);
+        failure = venture(forager);
     }
-    return NULL;
+    value_allow_rounding(false);
+    return failure ? trace_to(forager, failure) : NULL;
 }
 
 size_t forager_finds(const forager_t *forager) {

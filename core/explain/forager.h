@@ -19,7 +19,8 @@ void forager_free(forager_t *forager);
 void forager_learn(forager_t *forager, const trace_t *trace);
 
 // A trace that breaks the goal with some of `cut` cut, or null once the stop is due or numbers have
-// grown too large. The states that it reaches without faults serve all later calls.
+// grown too large. The search rounds long fractions, so replay the trace. The states that it
+// reaches without faults serve all later calls.
 trace_t *forager_search(forager_t *forager, const bitset_t *cut, const stop_t *stop);
 
 // How many steps without faults have shown a new value of some variable. They keep their numbers.

@@ -46,9 +46,9 @@ struct probe {
     bool any_brief;                    // of the precedents
     unsigned greatest_k;               // of them
     unsigned longest;                  // counterexample
-    
-    bitset_list_t clearing[DEEPEST];   // by step: sets under which the goal cannot fail there
-    lemma_list_t lemmas;               // the inquiry's, as last fetched
+
+    bitset_list_t clearing[DEEPEST]; // by step: sets under which the goal cannot fail there
+    lemma_list_t lemmas;             // the inquiry's, as last fetched
     map_t looked; // an open subset's hash to how many of them there were, plus one
 };
 
@@ -234,12 +234,13 @@ static bool is_cleared(const probe_t *probe, const bitset_t *set, unsigned step)
 }
 
 static bool break_between(probe_t *probe, bitset_t *set, unsigned first, unsigned end) {
-    for (unsigned step = first; step < end ; step++) {
+    for (unsigned step = first; step < end; step++) {
         inductor_t *inductor = &probe->inductors[step < SHALLOW ? FOR_PROOFS : FOR_DEEP_STEPS];
         if (is_cleared(probe, set, step))
             continue;
-        answer_t answer = inductor_refute(inductor, START_INITIAL, NULL, probe->inquiry->goal, step, probe->stop);
-        
+        answer_t answer =
+            inductor_refute(inductor, START_INITIAL, NULL, probe->inquiry->goal, step, probe->stop);
+
         if (answer == ANSWER_SAT)
             return adopt_solved(probe, solver_trace(inductor->base, step + 1), set);
         if (answer == ANSWER_UNKNOWN)
@@ -341,7 +342,8 @@ static finding_t look(probe_t *probe, bitset_t *set, expectation_t expectation) 
     ranking_begin(ranks, MEANS);
     for (size_t best; (best = ranking_next(ranks, MEANS)) < MEANS;) {
         // A trial searches too, and more patiently.
-        if (best && means[best].finding == FINDING_BROKEN && rank_price(&ranks[best]) > look_seconds(probe) / 2)
+        if (best && means[best].finding == FINDING_BROKEN &&
+            rank_price(&ranks[best]) > look_seconds(probe) / 2)
             continue;
         double started = clock_seconds();
         bool settled = means[best].attempt(probe, set);

@@ -6,7 +6,7 @@
 #include "core/prove/domain.h"
 #include "core/prove/roster.h"
 #include "core/prove/sinks.h"
-#include "core/system/random.h"
+#include "core/system/draw.h"
 
 enum { FRUITLESS_STEPS = 40, QUERIES_PER_SOLVER = 60 };
 
@@ -23,11 +23,13 @@ typedef struct {
     value_list_t inputs; // of each step that the solver gave, a row of the slice's inputs
     term_list_t sinks;
     random_t random;
+    urn_t urn;
 } generator_t;
 
 static void *generator_start(task_t *task, smt_t *smt) {
     generator_t *generator = xcalloc(1, sizeof *generator);
     *generator = (generator_t){task, smt, .machine = machine_new(task->system)};
+    generator->urn = urn_new(task->system, task->cut, &task->slice);
     BITSET_EACH (variable, task->slice.variables)
         machine_watch(generator->machine, system_var(task->system, variable));
     if (task->count == 1)
@@ -44,6 +46,7 @@ static void generator_finish(void *state) {
     vec_free(&generator->facts);
     vec_free(&generator->inputs);
     vec_free(&generator->sinks);
+    urn_free(&generator->urn);
     free(generator);
 }
 
@@ -59,15 +62,8 @@ static void choose_inputs(generator_t *generator, value_t *row) {
         random_below(random, generator->inputs.count / inputs->count) * inputs->count;
     for (size_t i = 0; i < inputs->count; i++)
         row[inputs->items[i]] = sample[i];
-    while (random_below(random, 2)) {
-        uint32_t input = inputs->items[random_below(random, inputs->count)];
-        const type_t *type = &generator->task->system->variables.items[input].type;
-        value_t changed = type->sort == SORT_BOOL
-                              ? !row[input]
-                              : value_add(row[input], (value_t)random_below(random, 9) - 4);
-        if (type_admits(type, changed))
-            row[input] = changed;
-    }
+    if (random_below(random, 2))
+        urn_stir(&generator->urn, random, row);
 }
 
 // Any inductive guess that holds a state holds its successors too.

@@ -1,6 +1,7 @@
 #include "core/system/value.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +11,8 @@
 // Words from 2^61 up to 2^62 point to an interned number. From 2^62 up they hold a numerator,
 // offset by 2^30, and a denominator, 31 bits each.
 #define FRACTION_TAG ((int64_t)1 << 62)
-#define NUMERATOR_LIMIT ((int64_t)1 << 30)
+#define NUMERATOR_BITS 30
+#define NUMERATOR_LIMIT ((int64_t)1 << NUMERATOR_BITS)
 #define FIELD_MASK (((int64_t)1 << 31) - 1)
 
 typedef struct interned {
@@ -24,6 +26,7 @@ typedef struct {
 
 static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
 static map_t pool;
+static _Thread_local bool rounding;
 
 bool value_is_big(value_t value) {
     return value >= VALUE_SMALL_LIMIT && value < FRACTION_TAG;
@@ -85,12 +88,27 @@ static bool pack(int64_t numerator, int64_t denominator, value_t *value) {
     return true;
 }
 
+void value_allow_rounding(bool allowed) {
+    rounding = allowed;
+}
+
+// The nearest number with as many binary digits as a packed numerator has; false if it is large.
+static bool pack_nearest(double number, value_t *value) {
+    int size;
+    frexp(number, &size);
+    int shift = NUMERATOR_BITS - 1 - (size > 0 ? size : 0);
+    if (shift < 0 || !isfinite(number))
+        return false;
+    *value = value_from_fraction(llround(ldexp(number, shift)), (int64_t)1 << shift);
+    return true;
+}
+
 value_t value_from_mpq(const mpq_t number) {
     value_t value;
     if (mpz_fits_slong_p(mpq_numref(number)) && mpz_fits_slong_p(mpq_denref(number)) &&
         pack(mpz_get_si(mpq_numref(number)), mpz_get_si(mpq_denref(number)), &value))
         return value;
-    return intern(number);
+    return rounding && pack_nearest(mpq_get_d(number), &value) ? value : intern(number);
 }
 
 static value_t take_mpq(mpq_t number) {
@@ -112,7 +130,8 @@ value_t value_from_fraction(int64_t numerator, int64_t denominator) {
     value_t value;
     if (denominator > 0 && numerator != INT64_MIN) {
         int64_t common = denominator == 1 ? 1 : small_gcd(numerator, denominator);
-        if (pack(numerator / common, denominator / common, &value))
+        if (pack(numerator / common, denominator / common, &value) ||
+            (rounding && pack_nearest((double)numerator / (double)denominator, &value)))
             return value;
     }
     mpq_t number;

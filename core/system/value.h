@@ -24,6 +24,9 @@ static inline bool value_is_small(value_t value) {
 bool value_is_big(value_t value);
 // How many such values the process holds, roughly.
 size_t value_big_count(void);
+// While this is on, the calling thread gets a near fraction in place of a long one, which would be
+// interned. It is for searches whose finds are replayed exactly.
+void value_allow_rounding(bool allowed);
 bool value_is_integer(value_t value);
 
 value_t value_from_fraction(int64_t numerator, int64_t denominator);

@@ -104,23 +104,44 @@ static const char *const LATE_GUARD =
     "  count = 0 -> if reset then 0 else if tick then pre count + 1 else pre count;\n"
     "  guard = true; ok = fair => guard or count < 25; --%PROPERTY ok;\ntel";
 
-static void the_forager_finds_a_fault_that_shows_late(void **state) {
-    (void)state;
-    case_t *c = open_case(LATE_GUARD);
+// The forager's trace, which has been replayed.
+static trace_t *forage_with_cut(case_t *c, const char *element) {
     slice_t slice = slice_of(c->system, NULL, &c->goal, 1);
     forager_t *forager = forager_new(c->system, c->goal, &slice);
     bitset_t *cut = bitset_new(c->system->elements.count);
-    bitset_add(cut, system_find_element(c->system, "guard"));
+    bitset_add(cut, system_find_element(c->system, element));
     trace_t *trace = forager_search(forager, cut, &c->stop);
     assert_non_null(trace);
     assert_true(bitset_equal(trace->cut, cut));
     machine_t *machine = machine_new(c->system);
-    assert_in_range(machine_replay(machine, trace, c->goal), 25, trace->length - 1);
+    assert_int_equal(machine_replay(machine, trace, c->goal), trace->length - 1);
     machine_free(machine);
-    trace_free(trace);
     free(cut);
     forager_free(forager);
     slice_free(&slice);
+    return trace;
+}
+
+static void the_forager_finds_a_fault_that_shows_late(void **state) {
+    (void)state;
+    case_t *c = open_case(LATE_GUARD);
+    trace_t *trace = forage_with_cut(c, "guard");
+    assert_true(trace->length > 25);
+    trace_free(trace);
+    close_case(c);
+}
+
+static void a_long_cut_set_of_a_filter_is_found(void **state) {
+    (void)state;
+    case_t *c =
+        open_case("node main(x: real) returns (ok: bool); var slow, sum: real; stop: bool;\n"
+                  "let assert x >= 0.0 and x <= 1.0; slow = 0.0 -> 0.9371 * pre slow + x;\n"
+                  "  stop = false -> pre sum > 10.0;\n"
+                  "  sum = 0.0 -> pre sum + (if stop then 0.0 else 0.3 * x + 0.0013 * slow);\n"
+                  "  ok = sum < 25.0; --%PROPERTY ok;\ntel");
+    trace_t *trace = forage_with_cut(c, "stop");
+    assert_true(trace->length > 70);
+    trace_free(trace);
     close_case(c);
 }
 
@@ -180,6 +201,7 @@ int main(void) {
         cmocka_unit_test(a_leaking_stock_is_bounded_by_a_sum),
         cmocka_unit_test(pdr_relates_counters_where_it_would_count),
         cmocka_unit_test(the_forager_finds_a_fault_that_shows_late),
+        cmocka_unit_test(a_long_cut_set_of_a_filter_is_found),
         cmocka_unit_test(the_solver_finds_an_exact_fault_past_a_timer),
         cmocka_unit_test(the_recheck_yields_the_quick_core),
     };
