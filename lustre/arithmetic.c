@@ -9,8 +9,21 @@ static stream_t expect_number(flattener_t *f, stream_t value, const expr_t *expr
                 shape_text(&f->scratch, value.shape));
 }
 
-static stream_t evaluate_number(flattener_t *f, const expr_t *expr) {
-    return expect_number(f, evaluate(f, expr), expr);
+// The operand of `op`. Those who know C take Kind 2's bitwise operators for logical ones.
+static stream_t expect_operand(flattener_t *f, stream_t value, const expr_t *expr,
+                               token_kind_t op) {
+    token_kind_t logical = op == TOKEN_BIT_AND  ? TOKEN_AND
+                           : op == TOKEN_BIT_OR ? TOKEN_OR
+                           : op == TOKEN_BANG   ? TOKEN_NOT
+                                                : TOKEN_EOF;
+    if (logical != TOKEN_EOF && value.shape && value.shape->kind == SHAPE_BOOL)
+        return fail(f, expr->span, "'%s' needs machine integers; write '%s' for a bool",
+                    token_spelling(op), token_spelling(logical));
+    return expect_number(f, value, expr);
+}
+
+static stream_t evaluate_operand(flattener_t *f, const expr_t *expr, token_kind_t op) {
+    return expect_operand(f, evaluate(f, expr), expr, op);
 }
 
 static const shape_t *without_range(const shape_t *shape) {
@@ -81,16 +94,17 @@ static bool is_for_words(token_kind_t op) {
 }
 
 stream_t evaluate_arithmetic(flattener_t *f, const expr_t *chain) {
-    stream_t result = evaluate_number(f, chain->args[0]);
+    stream_t result = evaluate_operand(f, chain->args[0], chain->op);
     // A sum is one term, however long.
     term_t *addends = SCRATCH(f, term_t, chain->count);
     size_t count = 1;
     for (uint32_t i = 1; i < chain->count; i++) {
         const expr_t *operand = chain->args[i];
-        stream_t right = evaluate_number(f, operand);
+        stream_t right = evaluate_operand(f, operand, chain->op);
         if (!is_for_words(operand->joint)) {
             reconcile(f, &result, &right);
-            right = stream_expect(f, right, result.shape, operand->span);
+            span_t earlier = {chain->span.file, chain->span.start, chain->args[i - 1]->span.end};
+            right = stream_agree(f, result, earlier, right, operand->span);
         }
         if (!result.shape || !right.shape)
             result = NO_STREAM;
@@ -113,10 +127,11 @@ stream_t evaluate_arithmetic(flattener_t *f, const expr_t *chain) {
 stream_t evaluate_comparison(flattener_t *f, const expr_t *chain) {
     token_kind_t op = chain->op;
     bool equality = op == TOKEN_EQUAL || op == TOKEN_UNEQUAL;
-    stream_t left = (equality ? evaluate : evaluate_number)(f, chain->args[0]);
+    stream_t left =
+        equality ? evaluate(f, chain->args[0]) : evaluate_operand(f, chain->args[0], op);
     stream_t right = evaluate(f, chain->args[1]);
     reconcile(f, &left, &right);
-    right = stream_expect(f, right, left.shape, chain->args[1]->span);
+    right = stream_agree(f, left, chain->args[0]->span, right, chain->args[1]->span);
     if (!right.shape || !spend(f, left.shape->width - (left.shape->width > 0), chain->span))
         return NO_STREAM;
     if (equality)
@@ -134,7 +149,7 @@ stream_t evaluate_numeric_unary(flattener_t *f, const expr_t *expr) {
     if (f->purpose == PURPOSE_PROMPT && expr->op == TOKEN_INT && value.shape &&
         value.shape->kind == SHAPE_ENUM)
         value.shape = &shape_int;
-    if (!expect_number(f, value, expr->args[0]).shape)
+    if (!expect_operand(f, value, expr->args[0], expr->op).shape)
         return NO_STREAM;
     term_t term = value.terms[0];
     bool real = value.shape->kind == SHAPE_REAL;

@@ -180,6 +180,9 @@ stream_t stream_join(flattener_t *f, const shape_t *shape, const stream_t *parts
 stream_t stream_group(flattener_t *f, const stream_t *parts, size_t count, span_t span);
 // The value, or NO_STREAM after an error if it cannot stand for the shape.
 stream_t stream_expect(flattener_t *f, stream_t value, const shape_t *shape, span_t span);
+// The same for the shape of `model`, but an int beside a real takes the blame on either side.
+stream_t stream_agree(flattener_t *f, stream_t model, span_t model_span, stream_t value,
+                      span_t span);
 stream_t stream_choose(flattener_t *f, term_t condition, stream_t then, stream_t otherwise);
 term_t stream_equal(flattener_t *f, stream_t a, stream_t b);
 // The value lies in the subranges of the shape.

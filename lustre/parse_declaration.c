@@ -110,7 +110,7 @@ static void parse_locals(parser_t *parser) {
         do {
             parse_variables(parser, DECLARED_LOCAL);
             expect(parser, TOKEN_SEMICOLON);
-        } while (token_is_name(peek(parser)));
+        } while (token_is_name(peek(parser)) && peek_second(parser) != TOKEN_EQUAL);
     }
 }
 

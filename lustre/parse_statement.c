@@ -251,6 +251,10 @@ static void parse_body_statement(parser_t *parser, void *statement) {
     case TOKEN_FRAME:
         parse_frame(parser, statement);
         break;
+    case TOKEN_ASSUME:
+    case TOKEN_GUARANTEE:
+        parse_fail(parser, next_span(parser), "this belongs in a contract; a body has '%s'",
+                   peek(parser) == TOKEN_ASSUME ? "assert" : "check");
     case TOKEN_AUTOMATON:
         fail_unsupported(parser, "automata");
     default:

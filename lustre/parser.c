@@ -112,10 +112,31 @@ _Noreturn void parse_fail(parser_t *parser, span_t span, const char *format, ...
     longjmp(*parser->recovery, 1);
 }
 
+// What a well-known slip at the next token calls for, or null.
+static const char *advice(const parser_t *parser) {
+    static const struct {
+        const char *text, *advice;
+    } slips[] = {
+        {"!=", "write '<>' for 'not equal'"},
+        {"%", "write 'mod' for a remainder"},
+        {"--%", "this annotation belongs between 'let' and 'tel', where a statement may start"},
+        {"(*@contract", "a contract belongs right after its node's header"},
+    };
+    const char *text = parser->text + next_span(parser).start;
+    if (parser->at && text[0] == '=' && text[-1] == '=')
+        return "write '=' for 'equal'";
+    for (size_t i = 0; i < COUNT(slips); i++)
+        if (strncmp(text, slips[i].text, strlen(slips[i].text)) == 0)
+            return slips[i].advice;
+    return NULL;
+}
+
 _Noreturn void fail_expecting(parser_t *parser, const char *what) {
     label_t found = label_at(parser, next_span(parser));
     if (peek(parser) == TOKEN_EOF)
         parse_fail(parser, found.span, "expected %s, but the text ends here", what);
+    if (advice(parser))
+        parse_fail(parser, found.span, "%s", advice(parser));
     if (found.name.length > LONGEST_QUOTE)
         found.name.length = LONGEST_QUOTE;
     if (peek(parser) == TOKEN_INVALID)
@@ -171,6 +192,10 @@ void descend(parser_t *parser) {
 }
 
 label_t parse_word(parser_t *parser) {
+    if (token_is_word(peek(parser)) && !token_is_name(peek(parser)) &&
+        (peek_second(parser) == TOKEN_COLON || peek_second(parser) == TOKEN_COMMA))
+        parse_fail(parser, next_span(parser), "'%s' is a keyword, and cannot be a name",
+                   token_spelling(peek(parser)));
     if (!token_is_name(peek(parser)))
         fail_expecting(parser, "a name");
     return take_token(parser);

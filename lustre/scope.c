@@ -167,6 +167,10 @@ stream_t scope_read(flattener_t *f, scope_t *scope, uint32_t index) {
     slot_t *slot = &scope->slots[index];
     if (slot->state >= SLOT_READY)
         return slot->stream;
+    if (slot->state == SLOT_EMPTY && declaration->kind == DECLARED_LOCAL)
+        return fail(f, declaration->label.span,
+                    "'%.*s' is local to the body, so a contract cannot read it",
+                    NAME(declaration->label.name));
     if (slot->state == SLOT_BUSY || declaration->kind != DECLARED_CONSTANT)
         return fail(f, declaration->label.span, "'%.*s' is defined in terms of itself",
                     NAME(declaration->label.name));

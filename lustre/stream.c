@@ -79,6 +79,14 @@ stream_t stream_expect(flattener_t *f, stream_t value, const shape_t *shape, spa
                 needs_cast ? "; write a real as 1.0 or real(x)" : "");
 }
 
+stream_t stream_agree(flattener_t *f, stream_t model, span_t model_span, stream_t value,
+                      span_t span) {
+    if (model.shape && value.shape && model.shape->kind == SHAPE_INT &&
+        value.shape->kind == SHAPE_REAL)
+        return stream_expect(f, model, value.shape, model_span);
+    return stream_expect(f, value, model.shape, span);
+}
+
 stream_t stream_choose(flattener_t *f, term_t condition, stream_t then, stream_t otherwise) {
     if (!then.shape || !otherwise.shape)
         return NO_STREAM;

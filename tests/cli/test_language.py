@@ -261,6 +261,12 @@ class LanguageTest(ProgramTest):
         self.assertEqual(parts["sign~0.high"], "valid")
         self.assertEqual(parts["modes~exhaustive"], 1)
 
+    def test_a_contract_that_stands_for_a_body_cannot_read_its_locals(self):
+        model = """node f() returns (); con guarantee z; noc var z: bool; let z = true; tel
+            node main() returns (); let () = f(); tel"""
+        run = self.gloss("check", self.write("m.lus", model), "--compositional", status=2)
+        self.assertIn("'z' is local to the body", run.stderr)
+
     def test_the_demo_has_an_irrelevant_guarantee(self):
         first = self.json("explain", DEMOS / "contracts.lus", "--compositional")["properties"][0]
         self.assertEqual(
