@@ -26,7 +26,7 @@ static bool check_index(flattener_t *f, const shape_t *shape, term_t index, span
     if (term_is_false(within) && (!guard_is_dead(f) || shape->kind == SHAPE_TUPLE))
         return fail(f, span, "this index is outside 0 to %u", shape->count - 1).shape;
     add_obligation(f, "index", within, span);
-    return constant || spend(f, 6 * (uint64_t)shape->width, span);
+    return constant || spend(f, (uint64_t)shape->width * CHOICE_COST, span);
 }
 
 // Out of bounds it gives the last element.
@@ -40,7 +40,7 @@ static stream_t select_element(flattener_t *f, stream_t whole, stream_t index, s
                            at->payload >= 0 && at->payload < last ? (uint32_t)at->payload : last);
     stream_t result = stream_part(whole, last);
     for (uint32_t i = last; i-- > 0;)
-        result = stream_choose(f, term_is(f->terms, at, i), stream_part(whole, i), result);
+        result = stream_choose(f, term_is(f->terms, at, i), stream_part(whole, i), result, span);
     return result;
 }
 
@@ -90,8 +90,8 @@ static stream_t evaluate_update(flattener_t *f, const expr_t *expr) {
     stream_t value = evaluate_as(f, expr->args[2], whole.shape->element);
     stream_t *parts = SCRATCH(f, stream_t, whole.shape->count);
     for (uint32_t i = 0; i < whole.shape->count; i++)
-        parts[i] =
-            stream_choose(f, term_is(f->terms, index.terms[0], i), value, stream_part(whole, i));
+        parts[i] = stream_choose(f, term_is(f->terms, index.terms[0], i), value,
+                                 stream_part(whole, i), expr->span);
     return stream_join(f, whole.shape, parts, whole.shape->count);
 }
 

@@ -52,17 +52,20 @@ bool check_divisor(flattener_t *f, term_t divisor, const expr_t *expr) {
     return true;
 }
 
-static bool is_too_long(term_t term) {
+// False after an error. A long number is kept for good, so each of its words counts as growth.
+static bool check_length(flattener_t *f, term_t term, span_t span) {
     if (term->op == TERM_MUL)
         term = term->args[0];
     if (term->op != TERM_CONST || !value_is_big(term->payload))
-        return false;
+        return true;
     mpq_t number;
     mpq_init(number);
     value_to_mpq(term->payload, number);
     size_t bits = mpz_sizeinbase(mpq_numref(number), 2) + mpz_sizeinbase(mpq_denref(number), 2);
     mpq_clear(number);
-    return bits > LIMIT_NUMBER_BITS;
+    if (bits > LIMIT_NUMBER_BITS)
+        return fail(f, span, "this number is past the limit of %d bits", LIMIT_NUMBER_BITS).shape;
+    return spend(f, bits / 64, span);
 }
 
 static stream_t multiply(flattener_t *f, stream_t left, const expr_t *operand, stream_t right) {
@@ -82,10 +85,27 @@ static stream_t multiply(flattener_t *f, stream_t left, const expr_t *operand, s
                                a, b);
     else
         return NO_STREAM;
-    if (is_too_long(result))
-        return fail(f, operand->span, "this number is past the limit of %d bits",
-                    LIMIT_NUMBER_BITS);
+    if (!check_length(f, result, operand->span))
+        return NO_STREAM;
     return stream_of(f, without_range(left.shape), result);
+}
+
+// A sum is one term, however long. Its constants are gathered as they come.
+typedef struct {
+    term_t *terms;
+    size_t count;
+    term_t constant; // or null
+} sum_t;
+
+static bool add_operand(flattener_t *f, sum_t *sum, const expr_t *operand, term_t term) {
+    if (operand->joint == TOKEN_MINUS)
+        term = term_scale(f->terms, -1, term);
+    if (term->op != TERM_CONST) {
+        sum->terms[sum->count++] = term;
+        return true;
+    }
+    sum->constant = sum->constant ? term_add(f->terms, sum->constant, term) : term;
+    return check_length(f, sum->constant, operand->span);
 }
 
 static bool is_for_words(token_kind_t op) {
@@ -95,9 +115,7 @@ static bool is_for_words(token_kind_t op) {
 
 stream_t evaluate_arithmetic(flattener_t *f, const expr_t *chain) {
     stream_t result = evaluate_operand(f, chain->args[0], chain->op);
-    // A sum is one term, however long.
-    term_t *addends = SCRATCH(f, term_t, chain->count);
-    size_t count = 1;
+    sum_t sum = {SCRATCH(f, term_t, chain->count), .count = 1};
     for (uint32_t i = 1; i < chain->count; i++) {
         const expr_t *operand = chain->args[i];
         stream_t right = evaluate_operand(f, operand, chain->op);
@@ -110,18 +128,19 @@ stream_t evaluate_arithmetic(flattener_t *f, const expr_t *chain) {
             result = NO_STREAM;
         else if (result.shape->kind == SHAPE_MACHINE || is_for_words(operand->joint))
             result = word_operate(f, result, operand, right);
-        else if (operand->joint == TOKEN_PLUS || operand->joint == TOKEN_MINUS)
-            addends[count++] = operand->joint == TOKEN_PLUS
-                                   ? right.terms[0]
-                                   : term_scale(f->terms, -1, right.terms[0]);
-        else
+        else if (operand->joint != TOKEN_PLUS && operand->joint != TOKEN_MINUS)
             result = multiply(f, result, operand, right);
+        else if (!add_operand(f, &sum, operand, right.terms[0]))
+            result.shape = NULL;
     }
-    if (!result.shape || count == 1)
+    if (sum.constant)
+        sum.terms[sum.count++] = sum.constant;
+    if (!result.shape || sum.count == 1)
         return result;
-    addends[0] = result.terms[0];
-    return stream_of(f, without_range(result.shape),
-                     term_make(f->terms, TERM_ADD, addends[0]->sort, 0, addends, count));
+    sum.terms[0] = result.terms[0];
+    term_t total = term_make(f->terms, TERM_ADD, sum.terms[0]->sort, 0, sum.terms, sum.count);
+    return check_length(f, total, chain->span) ? stream_of(f, without_range(result.shape), total)
+                                               : NO_STREAM;
 }
 
 stream_t evaluate_comparison(flattener_t *f, const expr_t *chain) {

@@ -7,12 +7,12 @@ static name_t assigned_name(const assignment_t *assignment) {
 }
 
 // `start -> pre x` on the clock of the node, which is what a frame leaves a variable at.
-static stream_t last_value(flattener_t *f, const slot_t *slot) {
+static stream_t last_value(flattener_t *f, const slot_t *slot, span_t span) {
     timing_t *timing = f->place.timing;
     f->place.timing = f->place.instance->timing;
     stream_t value = stream_delay(f, slot->stream);
     if (slot->start)
-        value = stream_choose(f, timing_first(f, f->place.timing), *slot->start, value);
+        value = stream_choose(f, timing_first(f, f->place.timing), *slot->start, value, span);
     f->place.timing = timing;
     return value;
 }
@@ -27,7 +27,7 @@ stream_t evaluate_last(flattener_t *f, const expr_t *expr) {
     if (!scope || scope->slots[index].variable == NONE || !f->place.instance || f->place.constant)
         return fail(f, operand->span, "'last' needs a variable of a node");
     name_t path = {name.text + name.length, operand->name.length - name.length};
-    return select_path(f, last_value(f, &scope->slots[index]), path, operand->span);
+    return select_path(f, last_value(f, &scope->slots[index], operand->span), path, operand->span);
 }
 
 static void evaluate_body(flattener_t *f, const statement_t *body, assignments_t *assignments) {
@@ -86,7 +86,7 @@ static stream_t value_in(flattener_t *f, const outcome_t *outcome, const assignm
     if (place)
         return outcome->assignments.items[place - 1].value;
     if (slot->framed)
-        return last_value(f, slot);
+        return last_value(f, slot, variable->span);
     return fail(f, variable->name_span,
                 "'%.*s' needs an equation in every branch, or a frame block that lists it",
                 NAME(assigned_name(variable)));
@@ -100,13 +100,14 @@ static void merge_outcomes(flattener_t *f, const outcome_t *outcomes, size_t cou
             assignment_t variable = outcome->assignments.items[i];
             const slot_t *slot = assigned_slot(&variable);
             if (map_get(&merged, (uintptr_t)slot) || !slot->stream.shape ||
-                !spend(f, count * slot->stream.shape->width, variable.span))
+                f->growth > LIMIT_GROWTH)
                 continue;
             map_put(&merged, (uintptr_t)slot, 1);
             variable.value = value_in(f, &outcomes[count - 1], &variable);
-            for (size_t k = count - 1; k-- > 0;)
-                variable.value = stream_choose(
-                    f, outcomes[k].condition, value_in(f, &outcomes[k], &variable), variable.value);
+            for (size_t k = count - 1; k-- > 0 && f->growth <= LIMIT_GROWTH;)
+                variable.value =
+                    stream_choose(f, outcomes[k].condition, value_in(f, &outcomes[k], &variable),
+                                  variable.value, variable.span);
             vec_push(assignments, variable);
         }
     }
@@ -174,7 +175,7 @@ static void evaluate_frame(flattener_t *f, const statement_t *frame, assignments
     for (size_t i = 0; i < listed.count; i++) {
         slot_t *slot = assigned_slot(&listed.items[i]);
         if (slot->framed) {
-            listed.items[i].value = last_value(f, slot);
+            listed.items[i].value = last_value(f, slot, listed.items[i].span);
             vec_push(assignments, listed.items[i]);
         }
         slot->framed = false;

@@ -126,7 +126,7 @@ static stream_t evaluate_links(flattener_t *f, const expr_t *expr, use_t use) {
                 stream_of(f, &shape_bool, term_implies(f->terms, link->condition, result.terms[0]));
         } else {
             result = stream_agree(f, link->value, link->expr->span, result, last->span);
-            result = stream_choose(f, link->condition, link->value, result);
+            result = stream_choose(f, link->condition, link->value, result, expr->span);
         }
         site_close(f, link->site, result);
     }

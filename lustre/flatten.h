@@ -183,7 +183,8 @@ stream_t stream_expect(flattener_t *f, stream_t value, const shape_t *shape, spa
 // The same for the shape of `model`, but an int beside a real takes the blame on either side.
 stream_t stream_agree(flattener_t *f, stream_t model, span_t model_span, stream_t value,
                       span_t span);
-stream_t stream_choose(flattener_t *f, term_t condition, stream_t then, stream_t otherwise);
+stream_t stream_choose(flattener_t *f, term_t condition, stream_t then, stream_t otherwise,
+                       span_t span);
 term_t stream_equal(flattener_t *f, stream_t a, stream_t b);
 // The value lies in the subranges of the shape.
 term_t stream_in_range(flattener_t *f, stream_t value, const shape_t *shape);

@@ -38,7 +38,7 @@ static void take_in(const program_t *program, node_t *node, const node_t *callee
 static bool visit(program_t *program, node_t *node, uint32_t depth) {
     uint32_t height = 1;
     node->height = ON_PATH;
-    node->size += node->table.declarations.count;
+    node->size += node->table.declarations.count * (node->has_body ? 1 + VARIABLE_COST : 1);
     node->has_memory |= !node->has_body && !node->is_function && !node->is_contract;
     for (size_t i = 0; i < node->callees.count; i++) {
         label_t label = node->callees.items[i].label;

@@ -19,4 +19,7 @@ enum {
     LIMIT_WARNINGS = 20,
 };
 
+// What these count for against LIMIT_GROWTH, for each scalar.
+enum { VARIABLE_COST = 6, CHOICE_COST = 3 };
+
 #endif

@@ -240,7 +240,7 @@ void parse_file(program_t *program, const source_t *source, uint32_t file, inclu
     parser_t parser = {program, .file = file, .deepest = LIMIT_NESTING, .include = include,
                        .include_context = context};
     if (parser_start(&parser, (name_t){source->text, source->length})) {
-        while (peek(&parser) != TOKEN_EOF && program->report.errors <= LIMIT_ERRORS) {
+        while (peek(&parser) != TOKEN_EOF) {
             uint32_t start = parser.at;
             if (!attempt(&parser, parse_declaration, NULL))
                 skip_declaration(&parser, start);

@@ -166,6 +166,10 @@ void expect(parser_t *parser, token_kind_t kind) {
     fail_expecting(parser, quoted);
 }
 
+static void skip_to_the_end(parser_t *parser) {
+    parser->at = (uint32_t)parser->tokens.count - 2;
+}
+
 bool attempt(parser_t *parser, void (*rule)(parser_t *parser, void *result), void *result) {
     jmp_buf here, *outer = parser->recovery;
     const uint32_t depth = parser->depth;
@@ -174,6 +178,8 @@ bool attempt(parser_t *parser, void (*rule)(parser_t *parser, void *result), voi
         parser->recovery = outer;
         parser->depth = depth;
         parser->operands.count = parser->labels.count = 0;
+        if (parser->program->report.errors > LIMIT_ERRORS)
+            skip_to_the_end(parser);
         return false;
     }
     rule(parser, result);
@@ -186,7 +192,7 @@ void descend(parser_t *parser) {
         return;
     span_t span = next_span(parser);
     // Skipping to the end there keeps what is left open from repeating the error.
-    parser->at = (uint32_t)parser->tokens.count - 2;
+    skip_to_the_end(parser);
     parser->tokens.items[parser->at] = (token_t){TOKEN_EOF, span.start, span.start};
     parse_fail(parser, span, "nesting is past the limit of %u levels", parser->deepest);
 }

@@ -1,8 +1,8 @@
 // What names stand for: variables, constants, and at the prompt a system's flattened names.
 #include "lustre/flatten.h"
 
-// What a variable costs, in expressions, and how many bytes of its name cost one more.
-enum { VARIABLE_COST = 6, NAME_BYTES_PER_COST = 48 };
+// How many bytes of a variable's name, and how many bound names to look past, cost one expression.
+enum { NAME_BYTES_PER_COST = 48, BOUND_NAMES_PER_COST = 16 };
 
 scope_t *scope_new(flattener_t *f, const table_t *table, const char *prefix, scope_t *parent) {
     scope_t *scope = SCRATCH(f, scope_t, 1);
@@ -197,7 +197,10 @@ scope_t *scope_find(const flattener_t *f, name_t name, uint32_t *index) {
 
 // Reads exactly this name. False if nothing has it.
 static bool read_exactly(flattener_t *f, name_t name, span_t span, stream_t *value) {
+    uint32_t passed = 0;
     for (const bound_t *bound = f->place.bound; bound; bound = bound->next) {
+        if (++passed % BOUND_NAMES_PER_COST == 0)
+            spend(f, 1, span);
         if (name_equal(bound->name, name)) {
             *value = bound->stream;
             return true;

@@ -87,8 +87,10 @@ stream_t stream_agree(flattener_t *f, stream_t model, span_t model_span, stream_
     return stream_expect(f, value, model.shape, span);
 }
 
-stream_t stream_choose(flattener_t *f, term_t condition, stream_t then, stream_t otherwise) {
-    if (!then.shape || !otherwise.shape)
+stream_t stream_choose(flattener_t *f, term_t condition, stream_t then, stream_t otherwise,
+                       span_t span) {
+    if (!then.shape || !otherwise.shape ||
+        !spend(f, (uint64_t)then.shape->width * CHOICE_COST, span))
         return NO_STREAM;
     term_t *terms = SCRATCH(f, term_t, then.shape->width);
     for (uint32_t i = 0; i < then.shape->width; i++)

@@ -110,7 +110,10 @@ stream_t evaluate_pre(flattener_t *f, const expr_t *expr) {
     f->place.after_start = false;
     // The operand is computed a step before the conditions around it are known.
     guard_barrier(f);
-    stream_t value = stream_delay(f, evaluate(f, expr->args[0]));
+    stream_t value = evaluate(f, expr->args[0]);
+    size_t variables = f->system->variables.count;
+    value = stream_delay(f, value);
+    spend(f, (f->system->variables.count - variables) * VARIABLE_COST, expr->span);
     f->guards.count--;
     f->place.after_start = after_start;
     if (!after_start && value.shape && !guard_is_dead(f))
@@ -198,7 +201,7 @@ stream_t evaluate_merge(flattener_t *f, const expr_t *expr) {
         f->guards.count--;
         f->place.merged = outer;
         value = i == 1 ? value : stream_expect(f, value, result.shape, branch->span);
-        result = i == 1 ? value : stream_choose(f, taken, value, result);
+        result = i == 1 ? value : stream_choose(f, taken, value, result, expr->span);
     }
     return result;
 }

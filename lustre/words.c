@@ -70,12 +70,15 @@ static term_t shift_by(flattener_t *f, token_kind_t op, stream_t word, uint32_t 
 
 // Every distance from the width up gives the same.
 static term_t shift(flattener_t *f, token_kind_t op, stream_t word, term_t distance) {
-    term_t result = shift_by(f, op, word, word.shape->count);
-    for (uint32_t places = word.shape->count; places-- > 0;) {
-        term_t exactly = term_is(f->terms, distance, places);
-        if (!term_is_false(exactly))
-            result = term_ite(f->terms, exactly, shift_by(f, op, word, places), result);
-    }
+    uint32_t width = word.shape->count;
+    if (distance->op == TERM_CONST)
+        return shift_by(f, op, word,
+                        value_compare(distance->payload, width) < 0 ? (uint32_t)distance->payload
+                                                                    : width);
+    term_t result = shift_by(f, op, word, width);
+    for (uint32_t places = width; places-- > 0;)
+        result = term_ite(f->terms, term_is(f->terms, distance, places),
+                          shift_by(f, op, word, places), result);
     return result;
 }
 
@@ -120,7 +123,8 @@ stream_t word_operate(flattener_t *f, stream_t left, const expr_t *operand, stre
     if (op == TOKEN_LSH || op == TOKEN_RSH) {
         if (shape_is_signed(right.shape))
             return fail(f, operand->span, "the distance of a shift must be unsigned");
-        if (!spend(f, 4 * (uint64_t)left.shape->count, operand->span))
+        uint64_t bits = left.shape->count, cases = stream_is_constant(right) ? 1 : bits;
+        if (!spend(f, cases * (4 + bits / 64), operand->span))
             return NO_STREAM;
         return stream_of(f, left.shape, shift(f, op, left, right.terms[0]));
     }

@@ -3,6 +3,7 @@
 
 #include <locale.h>
 
+#include "lustre/limits.h"
 #include "lustre/shape.h"
 
 #define NODE(body)                                                                                 \
@@ -316,6 +317,20 @@ TEST(inlining_has_limits) {
     assert_refused(load_tower(600, false), "nested past the limit of 500");
 }
 
+TEST(work_that_the_text_does_not_show_has_limits) {
+    static const char wide[] =
+        "node n(p: bool; a, b: int[50000]) returns (y: int[50000]); let y = ";
+    const char *growth = "the limit of 5000000 expressions";
+    assert_refused(
+        load_repeated((const char *[]){wide, "if p then a else ", "b", "", "; tel"}, 1000), growth);
+    assert_refused(load_repeated((const char *[]){wide, "pre ", "b", "", "; tel"}, 1000), growth);
+    assert_refused(load_repeated(AROUND("forall (i: bool) ", "p", ""), 5000), growth);
+    assert_refused(load_repeated(AROUND("", "1e9000 * 1e9000", " + 1e-9000"), 1), "65536 bits");
+    model_t *model = load_repeated(AROUND("", "", ";"), 100000);
+    assert_int_equal(model->diagnostics.count, LIMIT_ERRORS + 1);
+    model_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_has_its_message_and_place),
@@ -325,6 +340,7 @@ int main(void) {
         cmocka_unit_test(long_chains_are_ordinary_input),
         cmocka_unit_test(nesting_is_taken_up_to_its_limit),
         cmocka_unit_test(inlining_has_limits),
+        cmocka_unit_test(work_that_the_text_does_not_show_has_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
