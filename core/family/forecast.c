@@ -8,8 +8,8 @@ typedef struct {
     heir_t *heir;
     const trend_t *trend;
     system_t *system;
-    term_t moves;      // a variable that keeps its value
-    term_list_t goals; // all of the heir's
+    term_t moves;  // a variable that keeps its value
+    term_t *goals; // all of the heir's
 } course_t;
 
 typedef struct {
@@ -44,9 +44,9 @@ static course_t course_new(heir_t *heir, const trend_t *trend, value_t horizon) 
         term_t *constraint = &system->constraints.items[i].term;
         *constraint = drift_on(system, trend->drift, course.moves, *constraint, &done);
     }
+    course.goals = xcalloc(heir->task->count, sizeof *course.goals);
     for (size_t i = 0; i < heir->task->count; i++)
-        vec_push(&course.goals,
-                 drift_on(system, trend->drift, course.moves, heir->task->goals[i], &done));
+        course.goals[i] = drift_on(system, trend->drift, course.moves, heir->task->goals[i], &done);
     map_free(&done);
     return course;
 }
@@ -63,8 +63,8 @@ static digest_t *slices_at(const course_t *course, binding_t *binding) {
         system->constraints.items[i].term =
             bound(system->terms, binding, system->constraints.items[i].term);
     term_list_t goals = {0};
-    for (size_t i = 0; i < course->goals.count; i++)
-        vec_push(&goals, bound(system->terms, binding, course->goals.items[i]));
+    for (size_t i = 0; i < course->heir->task->count; i++)
+        vec_push(&goals, bound(system->terms, binding, course->goals[i]));
     digest_t *slices = xcalloc(goals.count, sizeof *slices);
     digest_slices(system, goals.items, goals.count, slices);
     vec_free(&goals);
@@ -98,7 +98,7 @@ static bool prove_course(const course_t *course, proof_t *proof) {
     terms_t *terms = course->system->terms;
     term_list_t goals = {0};
     for (size_t i = 0; i < trend->goals->count; i++)
-        vec_push(&goals, course->goals.items[trend->goals->items[i]]);
+        vec_push(&goals, course->goals[trend->goals->items[i]]);
     term_t claim = term_all(terms, goals.items, goals.count);
     vec_free(&goals);
     term_t since_source = term_add(terms, course->moves, term_const(terms, SORT_INT, 1));
@@ -157,6 +157,6 @@ void forecast(heir_t *heir, const trend_t *trend) {
              moves++)
             vec_push(&heir->forecasts, dossier_at(&course, &proof, (value_t)moves));
     proof_free(&proof);
-    vec_free(&course.goals);
+    free(course.goals);
     system_free(course.system);
 }

@@ -118,6 +118,13 @@ class Contracts(ProgramTest):
     def test_an_unproved_contract_is_named(self):
         self.assertEqual(self.flags("x")["sign"], ["conditional"])
 
+    def test_the_contract_of_an_imported_node_is_trusted_only_where_it_is_needed(self):
+        text = CONTRACT.replace("node half", "node imported half").replace("let y = BODY; tel", "")
+        model = self.write("m.lus", text.replace("z <= 5", "x = x"))
+        sign, small = self.json("explain", model)["properties"]
+        self.assertEqual((sign["flags"], small.get("flags")), (["trusting"], None))
+        self.assertIn("imported node half", sign["notes"][0])
+
 
 class Usage(ProgramTest):
     def test_bad_models_get_a_place_and_status_2(self):
