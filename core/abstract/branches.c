@@ -115,20 +115,15 @@ static void guess_for_mode(guesser_t *guesser, const branch_t *branch) {
     }
 }
 
-static term_t replace_first_by_second(void *context, term_t term) {
-    const term_t *pair = context;
-    return term == pair[0] ? pair[1] : NULL;
-}
-
 static void guess_for_counter(guesser_t *guesser, const branch_t *branch) {
     terms_t *terms = guesser->system->terms;
     term_t next = undelay(guesser, branch->value);
     if (next->op != TERM_ADD || next->count != 2 || next->args[0] != branch->variable)
         return;
-    term_t before[] = {branch->variable, term_subtract(terms, branch->variable, next->args[1])};
+    term_t before = term_subtract(terms, branch->variable, next->args[1]);
     for (size_t i = 0; i < branch->guards.count; i++) {
         term_t guard = undelay(guesser, branch->guards.items[i]);
-        term_t moved = term_rewrite(terms, guard, replace_first_by_second, before, NULL);
+        term_t moved = term_replace(terms, guard, branch->variable, before, NULL);
         if (moved != guard)
             offer(guesser, literal_canonical(terms, moved));
     }

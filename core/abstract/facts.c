@@ -5,16 +5,16 @@
 #include "core/prove/houdini.h"
 #include "core/prove/invariants.h"
 #include "core/smt/least.h"
+#include "core/system/slice.h"
 
 // Counts as so many more parts of a fact.
 enum { OBSCURITY = 100 };
 
-static bool confirm_branch_facts(const prover_t *prover) {
+static bool confirm_branch_facts(const prover_t *prover, const term_list_t *about) {
     const system_t *system = prover->system;
-    bitset_t *variables = bitset_new(system->variables.count);
+    slice_t slice = slice_of(system, NULL, about->items, about->count);
     lemma_list_t candidates = {0};
-    bitset_fill(variables);
-    branch_candidates(system, variables, &candidates);
+    branch_candidates(system, slice.variables, &candidates);
     inductor_t inductor = inductor_new(prover->smt, system, NULL, NULL);
     inductor_take_facts(&inductor, prover->store);
     bool finished = houdini(&inductor, &candidates, 1, prover->stop);
@@ -22,12 +22,21 @@ static bool confirm_branch_facts(const prover_t *prover) {
         store_add_facts(prover->store, candidates.items, candidates.count, 1);
     inductor_free(&inductor);
     vec_free(&candidates);
-    free(variables);
+    slice_free(&slice);
     return finished;
 }
 
-bool facts_generate(const prover_t *prover) {
-    return invariants_generate(prover) && confirm_branch_facts(prover);
+bool facts_generate(const prover_t *prover, const term_list_t *about) {
+    const system_t *system = prover->system;
+    term_list_t all = {0};
+    for (uint32_t i = 0; !about && i < system->variables.count; i++)
+        vec_push(&all, system_var(system, i));
+    for (size_t i = 0; !about && i < system->goals.count; i++)
+        vec_push(&all, system->goals.items[i].term);
+    about = about ? about : &all;
+    bool finished = invariants_generate(prover, about) && confirm_branch_facts(prover, about);
+    vec_free(&all);
+    return finished;
 }
 
 // Every variable is free in it, within the bounds that need no proof.

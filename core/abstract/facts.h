@@ -4,9 +4,9 @@
 
 #include "core/prove/prove.h"
 
-// Adds to the store what the invariant generator finds, and the facts about branches. False if it
-// was stopped first.
-bool facts_generate(const prover_t *prover);
+// Adds to the store what the invariant generator finds, and the facts about branches: of all that
+// bears on the terms, or for null of the whole system. False if it was stopped first.
+bool facts_generate(const prover_t *prover, const term_list_t *about);
 
 // The store's facts without those that the others and the types imply, whatever the equations.
 // Those among `kept` always stay. Returns false if it was stopped: more could then go.

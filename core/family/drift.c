@@ -243,21 +243,15 @@ term_t drift_on(const system_t *system, const drift_t *drift, term_t times, term
                         done);
 }
 
-// The context is a term and its replacement.
-static term_t replace_one(void *context, term_t term) {
-    const term_t *pair = context;
-    return term == pair[0] ? pair[1] : NULL;
-}
-
 // Moves one comparison of the lemma by each drift, its opposite and its double.
 static void guess_bound(terms_t *terms, const drift_t *drift, term_t lemma, term_t comparison,
                         map_t *seen, lemma_list_t *guesses) {
     static const value_t factors[] = {1, -1, 2};
     for (size_t i = 0; i < drift->count * COUNT(factors); i++) {
         term_t times = term_const(terms, SORT_INT, factors[i % COUNT(factors)]);
-        term_t pair[] = {comparison, with_bound_moved(terms, comparison,
-                                                      drift->items[i / COUNT(factors)].by, times)};
-        term_t guess = term_rewrite(terms, lemma, replace_one, pair, NULL);
+        term_t bound =
+            with_bound_moved(terms, comparison, drift->items[i / COUNT(factors)].by, times);
+        term_t guess = term_replace(terms, lemma, comparison, bound, NULL);
         lemmas_add_unseen(guesses, seen, (lemma_t){guess, ORIGIN_REUSED});
     }
 }

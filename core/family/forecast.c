@@ -17,13 +17,8 @@ typedef struct {
     map_t done;
 } binding_t;
 
-static term_t replace_bound(void *context, term_t term) {
-    const binding_t *binding = context;
-    return term == binding->variable ? binding->value : NULL;
-}
-
 static term_t bound(terms_t *terms, binding_t *binding, term_t term) {
-    return term_rewrite(terms, term, replace_bound, binding, &binding->done);
+    return term_replace(terms, term, binding->variable, binding->value, &binding->done);
 }
 
 static course_t course_new(heir_t *heir, const trend_t *trend, value_t horizon) {

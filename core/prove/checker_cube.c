@@ -206,8 +206,47 @@ static void drop_implied(terms_t *terms, arena_t *arena, term_list_t *cube) {
     cube->count = kept;
 }
 
+static bool cube_implies(terms_t *terms, arena_t *arena, const term_list_t *cube, term_t literal) {
+    range_t range = range_of(terms, arena, literal);
+    for (size_t i = 0; i < cube->count; i++)
+        if (cube->items[i] == literal ||
+            (range.sum && range_implies(range_of(terms, arena, cube->items[i]), range)))
+            return true;
+    return false;
+}
+
+// What is left of `not (a and b)` where the cube decides some of its parts.
+static term_t resolve(terms_t *terms, arena_t *arena, const term_list_t *cube, term_t literal) {
+    if (literal->op != TERM_NOT || literal->args[0]->op != TERM_AND)
+        return literal;
+    term_t all = literal->args[0];
+    term_t *parts = arena_alloc(arena, all->count * sizeof *parts);
+    size_t count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (cube_implies(terms, arena, cube, term_not(terms, all->args[i])))
+            return term_bool(terms, true);
+        if (!cube_implies(terms, arena, cube, all->args[i]))
+            parts[count++] = all->args[i];
+    }
+    return count == all->count ? literal : term_not(terms, term_all(terms, parts, count));
+}
+
+static void resolve_all(terms_t *terms, arena_t *arena, term_list_t *cube) {
+    for (size_t i = 0; i < cube->count;) {
+        term_t rest = resolve(terms, arena, cube, cube->items[i]);
+        if (rest == cube->items[i]) {
+            i++;
+            continue;
+        }
+        bool needed = !term_is_true(rest) && !term_list_has(cube, rest);
+        join(cube, &(term_list_t){&(term_t){cube->items[i]}, 1, 1}, needed ? rest : NULL);
+        i = 0;
+    }
+}
+
 void cube_tidy(const system_t *system, term_list_t *cube) {
     arena_t arena = {0};
+    resolve_all(system->terms, &arena, cube);
     for (size_t i = 0; i < cube->count;) {
         term_t atom = cube->items[i]->op == TERM_NOT ? cube->items[i]->args[0] : cube->items[i];
         i = is_comparison(atom) && join_at(system, &arena, cube, atom) ? 0 : i + 1;

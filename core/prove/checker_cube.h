@@ -11,7 +11,7 @@
 // model is irrational or does not replay.
 bool cube_before(solver_t *solver, const task_t *task, term_t target, term_list_t *cube);
 
-// Joins literals where one says the same, and drops those that another about the same sum implies.
+// Joins literals where one says the same, and drops what the others plainly imply.
 void cube_tidy(const system_t *system, term_list_t *cube);
 
 // The one way to write a comparison of numbers, or its negation. Any other literal stays as it is.

@@ -162,15 +162,12 @@ static progress_t generator_advance(void *state, const stop_t *stop) {
 const engine_t invariant_engine = {"invariants", generator_start, generator_advance,
                                    generator_finish};
 
-bool invariants_generate(const prover_t *prover) {
+bool invariants_generate(const prover_t *prover, const term_list_t *about) {
     const system_t *system = prover->system;
     // With several goals the generator reads only their slice, so any terms can stand in for them.
     term_list_t roots = {0};
     vec_push(&roots, term_bool(system->terms, false));
-    for (uint32_t i = 0; i < system->variables.count; i++)
-        vec_push(&roots, system_var(system, i));
-    for (size_t i = 0; i < system->goals.count; i++)
-        vec_push(&roots, system->goals.items[i].term);
+    term_list_append(&roots, about);
     result_t *results = xcalloc(roots.count, sizeof *results);
     roster_t roster = {.task = task_new(prover, NULL, roots.items, roots.count, NULL, results),
                        .smt = prover->smt};

@@ -124,5 +124,7 @@ typedef term_t (*term_replacer_t)(void *context, term_t term);
 // null, remembers the results by id across calls that replace alike.
 term_t term_rewrite(terms_t *into, term_t root, term_replacer_t replace, void *context,
                     map_t *done);
+// The same where one term replaces one other.
+term_t term_replace(terms_t *into, term_t root, term_t from, term_t to, map_t *done);
 
 #endif

@@ -61,3 +61,12 @@ term_t term_rewrite(terms_t *into, term_t root, term_replacer_t replace, void *c
     map_free(&own);
     return result;
 }
+
+static term_t replace_first_by_second(void *context, term_t term) {
+    const term_t *pair = context;
+    return term == pair[0] ? pair[1] : NULL;
+}
+
+term_t term_replace(terms_t *into, term_t root, term_t from, term_t to, map_t *done) {
+    return term_rewrite(into, root, replace_first_by_second, (term_t[]){from, to}, done);
+}

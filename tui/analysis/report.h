@@ -41,6 +41,9 @@ void report_trace(const system_t *system, const trace_t *trace, term_t about, pa
 void report_junit(const analysis_t *analysis, FILE *stream);
 void report_junit_failure(const model_t *model, FILE *stream);
 
+// The field's text, or "".
+const char *json_text_of(const json_t *object, const char *key);
+
 // Each returns a new value.
 json_t *report_json(const analysis_t *analysis);
 json_t *report_json_failure(const model_t *model);

@@ -1,6 +1,11 @@
 // The report for programs. docs/command-line.md describes its fields.
 #include "tui/analysis/report.h"
 
+const char *json_text_of(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
 json_t *json_of_text(const char *text) {
     json_t *json = json_string(text);
     if (json)

@@ -116,8 +116,22 @@ view_t *view_focus(session_t *session, const view_class_t *kind) {
 static void clear(view_t *view) {
     line_free(&view->title);
     page_free(&view->heading);
-    page_free(&view->rows);
     view->count = 0;
+    if (!view->kind->keeps_rows)
+        page_free(&view->rows);
+}
+
+bool view_renew_rows(view_t *view, uint64_t edition) {
+    if (view->rows.count && view->edition == edition)
+        return false;
+    page_free(&view->rows);
+    view->edition = edition;
+    return true;
+}
+
+void view_wrap_heading(view_t *view) {
+    if (!view->session->scripted)
+        page_wrap(&view->heading, view->width);
 }
 
 void view_close(view_t *view) {
@@ -132,6 +146,7 @@ void view_close(view_t *view) {
     if (view->kind->closed)
         view->kind->closed(view);
     clear(view);
+    page_free(&view->rows);
     pattern_free(view->filter);
     vec_free(&view->passed);
     free(view);

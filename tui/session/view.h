@@ -23,8 +23,9 @@ typedef enum {
 typedef struct {
     const char *name; // one word, for `:view NAME`, `:print NAME` and command_t.views
     pane_t pane;
-    bool wraps; // long rows wrap at first; else they scroll sideways
-    bool wide;  // in PANE_MAIN: hides the side panes
+    bool wraps;      // long rows wrap at first; else they scroll sideways
+    bool wide;       // in PANE_MAIN: hides the side panes
+    bool keeps_rows; // from one build to the next; see view_renew_rows
 
     // Sets the title and the rows, all empty on entry. Either add to `view->rows`, or, for a large
     // view, set `view->count` and give `draw`. Called before the view is next shown whenever
@@ -64,6 +65,7 @@ struct view {
     pane_t opener; // where the focus goes back to
     pattern_t *filter;
     index_list_t passed; // the rows that the filter lets through
+    uint64_t edition;    // of the rows that are kept
     uint64_t filtered;   // what `passed` was computed for
 };
 
@@ -79,6 +81,11 @@ void view_close(view_t *view);
 
 // Moves the cursor, without calling `moved`. May be called from `build`.
 void view_select(view_t *view, size_t row);
+// For the `build` of a view that keeps its rows: false if they are of this edition; else it empties
+// them, to be made again.
+bool view_renew_rows(view_t *view, uint64_t edition);
+// For `build`: breaks the heading's lines to the pane's width.
+void view_wrap_heading(view_t *view);
 // The tag of the row under the cursor, or NONE.
 uint32_t view_tag(view_t *view);
 

@@ -241,6 +241,31 @@ line_t *page_format(page_t *page, style_t style, const char *format, ...) {
     return line;
 }
 
+line_t *page_indent(page_t *page, size_t cells) {
+    line_t *line = page_add(page, NONE);
+    line_pad(line, cells);
+    line->gutter = cells;
+    return line;
+}
+
+void page_wrap(page_t *page, size_t width) {
+    page_t wrapped = {0};
+    for (size_t i = 0; i < page->count; i++) {
+        const line_t *line = &page->items[i].line;
+        size_t from = 0;
+        do {
+            size_t count = line_break(line, from, width) - from;
+            line_t *part = page_add(&wrapped, page->items[i].tag);
+            if (count)
+                line_append(part, &(line_t){{line->text.items + from, count, 0},
+                                            .styles = {line->styles.items + from, count, 0}});
+            from += count;
+        } while (from < line->text.count);
+    }
+    page_free(page);
+    *page = wrapped;
+}
+
 void page_free(page_t *page) {
     for (size_t i = 0; i < page->count; i++)
         line_free(&page->items[i].line);

@@ -65,6 +65,10 @@ line_t *page_add(page_t *page, uint32_t tag);
 // A new line without a tag.
 __attribute__((format(printf, 3, 4))) line_t *page_format(page_t *page, style_t style,
                                                           const char *format, ...);
+// A new line without a tag that starts, and wraps, so many cells in.
+line_t *page_indent(page_t *page, size_t cells);
+// Breaks its lines into ones that fit the width.
+void page_wrap(page_t *page, size_t width);
 void page_free(page_t *page);
 
 #endif

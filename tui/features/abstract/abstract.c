@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "tui/features/abstract/views.h"
+#include "tui/session/writing.h"
 
 static bool add_given(survey_t *survey, const char *option, bool observed) {
     const char *text;
@@ -32,7 +33,7 @@ static status_t write_if_asked(const survey_t *survey, const char *option, graph
 
 static void print_survey(const survey_t *survey) {
     page_t page = {0};
-    survey_predicates_page(survey, &page);
+    survey_predicates_page(survey, 0, &page);
     if (survey_has_proposals(survey))
         page_format(&page, STYLE_DIM, "Add these with --predicate, or let --refinements N do it.");
     if (survey_graph(survey)->states.count && graph_is_small(survey_graph(survey))) {
@@ -70,6 +71,9 @@ static status_t abstract_node(const analysis_t *analysis, const subject_t *subje
     if (add_given(&survey, "predicate", false) && add_given(&survey, "observe", true)) {
         survey_settle_defaults(&survey, !option_given(analysis->options, "predicate"));
         survey.minimised |= option_given(analysis->options, "observe");
+        if (survey.labelling == LABEL_CHEAP && !option_given(analysis->options, "json") &&
+            !option_given(analysis->options, "dot") && !survey.minimised)
+            survey.labelling = LABEL_DRAWN;
         job_start(&survey.inquiry.job, &survey_job, &survey, options_deadline(analysis->options));
         shell_wait(NULL, NULL);
         status = report_survey(&survey);

@@ -3,6 +3,7 @@
 
 #include "tui/features/abstract/views.h"
 #include "tui/features/trace/open.h"
+#include "tui/session/writing.h"
 
 // How long to look for a run to a state, unless there is a --timeout.
 static const double SEARCH_SECONDS = 30;
@@ -12,7 +13,6 @@ void browser_clear(session_t *session) {
     job_cancel(browser->search);
     survey_free(&browser->survey);
     page_free(&browser->rows);
-    page_free(&browser->neighbours);
 }
 
 // The survey of the selected property; a new one has no predicates.
@@ -30,7 +30,6 @@ static survey_t *current_survey(session_t *session) {
 static bool show_anew(session_t *session) {
     job_cancel(browser_of(session)->search);
     browser_of(session)->fresh = true;
-    page_free(&browser_of(session)->neighbours);
     view_close(view_find(session, &state_view));
     view_focus(session, &graph_view);
     return true;

@@ -1,4 +1,6 @@
 // An abstract graph in words.
+#include <string.h>
+
 #include "tui/features/abstract/survey.h"
 
 enum { LABEL_WIDTH = 14, NEIGHBOURS_LISTED = 200 };
@@ -96,7 +98,24 @@ static void add_open_refutation(const survey_t *survey, const refutation_t *refu
                  "nothing: no predicate was found that rules it out");
 }
 
-void survey_predicates_page(const survey_t *survey, page_t *page) {
+static void add_predicates(const survey_t *survey, size_t width, page_t *page) {
+    line_t *line = NULL, text = {0};
+    const char *label = "";
+    for (size_t i = 0; i < survey->predicates.count; i++) {
+        const predicate_t *predicate = &survey->predicates.items[i];
+        const char *own = predicate->observed && survey->minimised ? "observed" : predicate->origin;
+        line_clear(&text);
+        add_term(survey, predicate->term, &text);
+        if (line && strcmp(own, label) == 0 && line_width(line) + 2 + line_width(&text) <= width)
+            line_add(line, STYLE_PLAIN, ", ");
+        else
+            line = add_labelled(page, label = own);
+        line_append(line, &text);
+    }
+    line_free(&text);
+}
+
+void survey_predicates_page(const survey_t *survey, size_t width, page_t *page) {
     size_t refined = 0;
     for (size_t i = 0; i < survey->refutations.count; i++)
         refined += survey->refutations.items[i].refined;
@@ -108,13 +127,7 @@ void survey_predicates_page(const survey_t *survey, page_t *page) {
         line_add(line, STYLE_PLAIN, ", after refuting ");
         line_add_count(line, STYLE_PLAIN, refined, "spurious path");
     }
-    for (size_t i = 0; i < survey->predicates.count; i++) {
-        const predicate_t *predicate = &survey->predicates.items[i];
-        line = add_labelled(page, predicate->origin);
-        add_term(survey, predicate->term, line);
-        if (predicate->observed && survey->minimised)
-            line_add(line, STYLE_DIM, "  -- observed");
-    }
+    add_predicates(survey, width, page);
     for (size_t i = 0; i < survey->refutations.count; i++)
         if (!survey->refutations.items[i].refined)
             add_open_refutation(survey, &survey->refutations.items[i], page);

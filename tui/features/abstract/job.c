@@ -156,7 +156,11 @@ static void build_graph(job_t *job, void *context) {
         stop.deadline = clock_seconds() + option_number(inquiry->analysis->options, "timeout", 0);
     survey->prover = inquiry_prover(inquiry, job);
     survey->prover.stop = &stop;
-    inquiry_gather_lemmas(inquiry, &survey->prover);
+    term_list_t tests = {0};
+    for (size_t i = 0; i < survey->predicates.count; i++)
+        vec_push(&tests, survey->predicates.items[i].term);
+    inquiry_gather_lemmas(inquiry, &survey->prover, &tests);
+    vec_free(&tests);
 
     survey->goals = inquiry_terms(inquiry, &inquiry->goals);
     survey->results = xcalloc(survey->goals.count, sizeof *survey->results);
@@ -169,8 +173,8 @@ static void build_graph(job_t *job, void *context) {
     send_graph(job, survey);
 
     const graph_t *graph = &survey->abstraction->explorer->graph;
-    bool labelled = survey->labelled || graph_is_small(graph) ||
-                    graph_edge_count(graph) * task->slice.terms.count <= CHEAP_LABELLING;
+    bool cheap = graph_edge_count(graph) * task->slice.terms.count <= CHEAP_LABELLING;
+    bool labelled = graph_is_small(graph) || survey->labelling >= (cheap ? LABEL_CHEAP : LABEL_ALL);
     for (uint32_t i = 0; labelled && i < graph->explored; i++)
         send_conditions(job, survey, i, &stop);
     survey->prover.stop = task->stop.parent = survey->abstraction->explorer->question.stop = NULL;

@@ -1,7 +1,6 @@
 #include "tui/features/abstract/survey.h"
 
 enum {
-
     MAX_ALTERNATIVES = 3, // in the condition of a minimised edge
     MAX_ASKED = 64,       // members of a class to ask about at once
 };
@@ -13,7 +12,7 @@ void survey_begin(survey_t *survey, const analysis_t *analysis, const subject_t 
         .setup = {.monomials = option_given(options, "monomials"),
                   .max_states = (size_t)option_number(options, "max-states", USUAL_MAX_STATES)},
         .minimised = option_given(options, "minimise"),
-        .labelled = option_given(options, "conditions")};
+        .labelling = option_given(options, "conditions") ? LABEL_ALL : LABEL_CHEAP};
     inquiry_begin(&survey->inquiry, analysis, subject, goal);
 }
 

@@ -5,12 +5,15 @@
 #include "core/abstract/abstraction.h"
 #include "tui/features/invariants/inquiry.h"
 
+// Which graphs come with the conditions on their edges.
+typedef enum { LABEL_DRAWN, LABEL_CHEAP, LABEL_ALL } labelling_t;
+
 typedef struct {
     inquiry_t inquiry;
     abstraction_setup_t setup;
     predicate_list_t predicates; // given at the start; those of refinement join them
     bool minimised;              // which of the two graphs is shown
-    bool labelled; // it comes with the conditions on its edges, however long that takes
+    labelling_t labelling;
 
     // From the job.
     abstraction_status_t status; // ABSTRACTION_WORKING also where it was stopped
@@ -70,7 +73,8 @@ void survey_add_state(const survey_t *survey, uint32_t state, line_t *line);
 void survey_add_condition(const survey_t *survey, uint32_t from, uint32_t to, line_t *line);
 // The size of the graph, and whether it is complete.
 void survey_heading(const survey_t *survey, page_t *page);
-void survey_predicates_page(const survey_t *survey, page_t *page);
+// Predicates of one origin share a line as far as `width` cells allow.
+void survey_predicates_page(const survey_t *survey, size_t width, page_t *page);
 void survey_neighbourhood(const survey_t *survey, uint32_t state, page_t *page);
 
 // ---- draw.c

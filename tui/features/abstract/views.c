@@ -27,17 +27,19 @@ static void build_graph_view(view_t *view) {
     page_t *rows = &browser->rows;
     line_add(&view->title, STYLE_PLAIN, "Abstract graph");
     page_free(rows);
-    view->count = 0;
     if (!survey->inquiry.system) {
         page_format(&view->heading, STYLE_DIM,
                     "Not built for this model yet: `abstract` builds it.");
         return;
     }
     survey_heading(survey, &view->heading);
-    if (!survey->graph.states.count)
+    if (!survey->graph.states.count) {
+        view_wrap_heading(view);
         return;
+    }
     add_verdicts(survey, &view->heading);
-    survey_predicates_page(survey, rows);
+    view_wrap_heading(view);
+    survey_predicates_page(survey, view->session->scripted ? 0 : view->width, rows);
     page_format(rows, STYLE_HEADING, "States");
     size_t first_state = rows->count;
     if (graph_is_small(survey_graph(survey)))
@@ -56,10 +58,12 @@ static uint32_t state_at(const browser_t *browser, size_t row) {
 
 static void draw_graph_row(view_t *view, size_t row, line_t *line) {
     const browser_t *browser = browser_of(view->session);
-    if (row < browser->rows.count)
-        line_copy_row(line, &browser->rows, row);
-    else
+    if (row >= browser->rows.count) {
         survey_add_state(&browser->survey, state_at(browser, row), line);
+        return;
+    }
+    line_append(line, &browser->rows.items[row].line);
+    line->gutter = browser->rows.items[row].line.gutter;
 }
 
 static void enter_graph_row(view_t *view, size_t row) {
@@ -79,29 +83,23 @@ static void build_state_view(view_t *view) {
     browser_t *browser = browser_of(view->session);
     const survey_t *survey = &browser->survey;
     line_format(&view->title, STYLE_PLAIN, "Abstract state %u", browser->state);
-    view->count = 0;
-    if (browser->state >= survey_graph(survey)->states.count)
+    if (browser->state >= survey_graph(survey)->states.count) {
+        page_free(&view->rows);
         return;
-    survey_heading(survey, &view->heading);
-    if (!browser->neighbours.count || browser->conditions_shown != survey->conditions.count) {
-        page_free(&browser->neighbours);
-        survey_neighbourhood(survey, browser->state, &browser->neighbours);
-        browser->conditions_shown = survey->conditions.count;
     }
-    view->count = browser->neighbours.count;
+    survey_heading(survey, &view->heading);
+    view_wrap_heading(view);
+    if (view_renew_rows(view, survey_edge_key(browser->state, (uint32_t)survey->conditions.count)))
+        survey_neighbourhood(survey, browser->state, &view->rows);
 }
 
-static void draw_state_row(view_t *view, size_t row, line_t *line) {
-    line_copy_row(line, &browser_of(view->session)->neighbours, row);
-}
-
-static uint32_t neighbour_at(const browser_t *browser, size_t row) {
-    uint32_t tag = row < browser->neighbours.count ? browser->neighbours.items[row].tag : NONE;
-    return tag == NONE ? browser->state : tag;
+static uint32_t neighbour_at(const view_t *view, size_t row) {
+    uint32_t tag = row < view->rows.count ? view->rows.items[row].tag : NONE;
+    return tag == NONE ? browser_of(view->session)->state : tag;
 }
 
 static void enter_state_row(view_t *view, size_t row) {
-    browser_visit(view->session, neighbour_at(browser_of(view->session), row));
+    browser_visit(view->session, neighbour_at(view, row));
 }
 
 const view_class_t state_view = {"state",
@@ -109,7 +107,7 @@ const view_class_t state_view = {"state",
                                  .wraps = true,
                                  .wide = true,
                                  .build = build_state_view,
-                                 .draw = draw_state_row,
+                                 .keeps_rows = true,
                                  .enter = enter_state_row};
 
 void browser_visit(session_t *session, uint32_t state) {
@@ -117,7 +115,6 @@ void browser_visit(session_t *session, uint32_t state) {
     const graph_t *graph = survey_graph(&browser->survey);
     size_t asked = 0;
     browser->state = state;
-    page_free(&browser->neighbours);
     survey_ask_conditions(&browser->survey, state);
     for (uint32_t from = 0; from < graph->states.count && asked < LABELLED_NEIGHBOURS; from++) {
         if (graph_has_edge(graph, from, state)) {
@@ -136,5 +133,5 @@ uint32_t browser_selection(session_t *session) {
     view_update(view);
     if (view->kind == &graph_view)
         return view->cursor < view->count ? state_at(browser_of(session), view->cursor) : NONE;
-    return neighbour_at(browser_of(session), view->cursor);
+    return neighbour_at(view, view->cursor);
 }

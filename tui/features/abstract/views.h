@@ -10,9 +10,6 @@ typedef struct {
     page_t rows;    // of the graph view; the states of a large graph follow, drawn on demand
     bool fresh;     // that view has not shown this graph yet
 
-    page_t neighbours; // the state view's rows, kept until more conditions come
-    size_t conditions_shown;
-
     // The search for a run to a state.
     session_t *session;
     job_t *search;

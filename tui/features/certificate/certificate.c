@@ -4,7 +4,8 @@
 
 #include "core/explain/reprove.h"
 #include "core/prove/certificate.h"
-#include "tui/features/invariants/inquiry.h"
+#include "tui/feature.h"
+#include "tui/session/writing.h"
 
 // The note in which the worker hands over the script for a core.
 static const char SCRIPT_NOTE[] = "certificate_script";
@@ -38,7 +39,7 @@ static bool certify_core(worker_t *worker, uint32_t index, const result_t *resul
     store_free(prover.store);
     system_free(reduced);
     free(cut);
-    return proved && explanation->cores.count >= (worker->analysis->mode != EXPLAIN_QUICK);
+    return proved && explanation->finished;
 }
 
 static const char BETWEEN_SCRIPTS[] = "\n(reset)\n\n";

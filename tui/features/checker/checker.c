@@ -55,9 +55,8 @@ static status_t run_checker(const options_t *options) {
 
 typedef struct {
     rounds_t rounds;
-    page_t rows;   // kept, as the view is built after every key
-    size_t shown;  // the rounds in them
-    bool switched; // the user wants the opposite of what --no-invariants says
+    uint64_t starts; // how often the rounds have begun anew
+    bool switched;   // the user wants the opposite of what --no-invariants says
 } state_t;
 
 static state_t *state_of(session_t *session) {
@@ -69,7 +68,7 @@ static void build_view(view_t *view) {
     const rounds_t *rounds = &state->rounds;
     line_add(&view->title, STYLE_PLAIN, "Checker");
     if (!rounds->rounds) {
-        view->count = 0;
+        page_free(&view->rows);
         page_format(&view->heading, STYLE_DIM, "Not run on this model yet: `checker` runs it.");
         return;
     }
@@ -79,20 +78,14 @@ static void build_view(view_t *view) {
     rounds_summary(rounds, page_add(&view->heading, NONE));
     if (rounds->status == CHECKER_FAILS)
         page_format(&view->heading, STYLE_DIM, "Enter shows the run.");
+    view_wrap_heading(view);
     size_t done = json_array_size(rounds->rounds);
-    if (done != state->shown) {
-        page_free(&state->rows);
-        rounds_page(rounds, &state->rows);
-    }
-    view->count = state->rows.count;
-    for (size_t row = 0; done != state->shown && row < view->count; row++)
-        if (state->rows.items[row].tag == done - 1)
+    if (!view_renew_rows(view, state->starts << 32 | done))
+        return;
+    rounds_page(rounds, &view->rows);
+    for (size_t row = 0; row < view->rows.count; row++)
+        if (view->rows.items[row].tag == done - 1)
             view_select(view, row);
-    state->shown = done;
-}
-
-static void draw_row(view_t *view, size_t row, line_t *line) {
-    line_copy_row(line, &state_of(view->session)->rows, row);
 }
 
 static void open_counterexample(view_t *view, size_t row) {
@@ -107,13 +100,12 @@ static const view_class_t checker_view = {.name = "checker",
                                           .wraps = true,
                                           .wide = true,
                                           .build = build_view,
-                                          .draw = draw_row,
+                                          .keeps_rows = true,
                                           .enter = open_counterexample};
 
 static void close_rounds(session_t *session) {
     rounds_free(&state_of(session)->rounds);
-    page_free(&state_of(session)->rows);
-    state_of(session)->shown = 0;
+    state_of(session)->starts++;
 }
 
 static bool advance(session_t *session, size_t more) {

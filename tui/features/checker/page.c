@@ -5,18 +5,18 @@
 
 enum { CONJUNCT_INDENT = 2, CASE_INDENT = 7, DETAIL_INDENT = 11 };
 
-static line_t *add_indented(page_t *page, size_t indent, size_t gutter) {
-    line_t *line = page_add(page, NONE);
-    line_pad(line, indent);
-    line->gutter = gutter;
+// The rest of a long line hangs under what follows the label.
+static line_t *add_labelled(page_t *page, size_t indent, style_t style, const char *label) {
+    line_t *line = page_indent(page, indent);
+    line_add(line, style, label);
+    line->gutter = line_width(line);
     return line;
 }
 
 static void add_values(page_t *page, const char *label, const json_t *values) {
     if (!json_array_size(values))
         return;
-    line_t *line = add_indented(page, DETAIL_INDENT, DETAIL_INDENT + strlen(label));
-    line_add(line, STYLE_DIM, label);
+    line_t *line = add_labelled(page, DETAIL_INDENT, STYLE_DIM, label);
     for (size_t i = 0; i < json_array_size(values); i++) {
         line_add(line, STYLE_PLAIN, i ? ", " : "");
         line_add_lustre(line, json_string_value(json_array_get(values, i)));
@@ -24,9 +24,8 @@ static void add_values(page_t *page, const char *label, const json_t *values) {
 }
 
 static void add_lemma(page_t *page, const json_t *lemma) {
-    line_t *line = add_indented(page, DETAIL_INDENT, DETAIL_INDENT + strlen("lemma "));
+    line_t *line = add_labelled(page, DETAIL_INDENT, STYLE_DIM, "lemma ");
     const json_t *place = json_object_get(lemma, "line");
-    line_add(line, STYLE_DIM, "lemma ");
     line_add_lustre(line, json_text_of(lemma, "text"));
     line_format(line, STYLE_DIM, "  -- %s", json_text_of(lemma, "origin"));
     if (place)
@@ -40,7 +39,8 @@ static void add_condition(page_t *page, const json_t *condition) {
                                                : VERDICT_UNKNOWN;
     const char *branches = json_text_of(condition, "case");
     size_t index;
-    line_t *line = add_indented(page, CASE_INDENT, CASE_INDENT + 2);
+    line_t *line = page_indent(page, CASE_INDENT);
+    line->gutter += 2;
     line_format(line, verdict_style(&(goal_t){0}, verdict), "%s ",
                 verdict_glyph(&(goal_t){0}, verdict));
     if (!*branches || strcmp(branches, "true") == 0) {
@@ -62,12 +62,13 @@ static void add_round(page_t *page, size_t number, const json_t *round) {
     size_t heading = page->count, conditions = 0, held = 0, i, j;
     line_format(page_add(page, (uint32_t)number), STYLE_HEADING, "Round %zu", number);
     json_array_foreach (conjuncts, i, conjunct) {
-        line_t *line = add_indented(page, CONJUNCT_INDENT, CASE_INDENT);
+        line_t *line = page_indent(page, CONJUNCT_INDENT);
+        line->gutter = CASE_INDENT;
         line_format(line, STYLE_STRONG, "Q%-3lld ",
                     json_integer_value(json_object_get(conjunct, "id")));
         line_add_lustre(line, json_text_of(conjunct, "text"));
         if (json_object_get(conjunct, "fails_initially"))
-            line_add(add_indented(page, CASE_INDENT, CASE_INDENT), STYLE_FALSIFIED,
+            line_add(page_indent(page, CASE_INDENT), STYLE_FALSIFIED,
                      "can be false at the first step");
         json_array_foreach (json_object_get(conjunct, "conditions"), j, condition) {
             add_condition(page, condition);

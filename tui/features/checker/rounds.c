@@ -28,7 +28,7 @@ void rounds_ask(rounds_t *rounds, size_t more) {
 static void gather_lemmas(job_t *job, void *context) {
     rounds_t *rounds = context;
     rounds->prover = inquiry_prover(&rounds->inquiry, job);
-    inquiry_gather_lemmas(&rounds->inquiry, &rounds->prover);
+    inquiry_gather_lemmas(&rounds->inquiry, &rounds->prover, NULL);
 }
 
 static void end_checker(rounds_t *rounds) {

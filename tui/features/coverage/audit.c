@@ -102,6 +102,7 @@ static void receive(void *context, packet_t *event) {
     audit_t *audit = context;
     audited_t *audited = &audit->subjects[packet_get(event)];
     audit_part_t part = packet_get(event);
+    audit->news++;
     audited->reported[part] = true;
     audited->open[part] = packet_get(event);
     get_findings(event, &audited->findings);

@@ -17,6 +17,7 @@ typedef struct {
     const analysis_t *analysis;
     audited_t *subjects; // as the analysis's; null before the start
     job_t *jobs[AUDIT_PARTS];
+    uint64_t news; // counts what has arrived
 } audit_t;
 
 // The jobs are the session's, if there is one. The audit must not move while they run.

@@ -5,7 +5,7 @@
 #include "tui/features/coverage/flag.h"
 #include "tui/features/coverage/report.h"
 #include "tui/features/coverage/views.h"
-#include "tui/text/destination.h"
+#include "tui/session/writing.h"
 
 static const struct {
     const char *name;
@@ -21,19 +21,6 @@ static size_t count_piped(const options_t *options) {
         count += path && strcmp(path, "-") == 0;
     }
     return count;
-}
-
-// Says what is wrong, if anything is.
-static bool may_write_reports(const options_t *options, const model_t *model) {
-    for (size_t i = 0; i < COUNT(formats); i++) {
-        const char *path = option_text(options, formats[i].name);
-        const char *refusal = path ? destination_refusal(model, path, 0) : NULL;
-        if (refusal) {
-            shell_fail("--%s: %s is %s: give another file", formats[i].name, path, refusal);
-            return false;
-        }
-    }
-    return true;
 }
 
 static status_t print_reports(const options_t *options, const audit_t *audit) {
@@ -56,17 +43,8 @@ static status_t print_reports(const options_t *options, const audit_t *audit) {
     return status;
 }
 
-static status_t run_coverage(const options_t *options) {
-    if (count_piped(options) + option_given(options, "json") > 1)
-        return shell_fail("only one report can go to the standard output");
-    model_t *model = shell_load(options, options->files.items[0]);
-    if (!model)
-        return STATUS_ERROR;
-    if (!may_write_reports(options, model)) {
-        model_free(model);
-        return STATUS_ERROR;
-    }
-    analysis_t *analysis = analysis_new(model, options);
+static status_t cover(analysis_t *analysis) {
+    const options_t *options = analysis->options;
     analysis->explains = true;
     analysis->mode = option_choice(options, "mode", 2) + EXPLAIN_MINIMAL;
     audit_t audit = {0};
@@ -77,6 +55,19 @@ static status_t run_coverage(const options_t *options) {
         shell_warn("%s", analysis->trouble);
     status_t status = print_reports(options, &audit);
     audit_free(&audit);
+    return status;
+}
+
+static status_t run_coverage(const options_t *options) {
+    if (count_piped(options) + option_given(options, "json") > 1)
+        return shell_fail("only one report can go to the standard output");
+    model_t *model = shell_load(options, options->files.items[0]);
+    if (!model)
+        return STATUS_ERROR;
+    analysis_t *analysis = analysis_new(model, options);
+    status_t status = option_may_write(analysis, "csv", 0) && option_may_write(analysis, "html", 0)
+                          ? cover(analysis)
+                          : STATUS_ERROR;
     analysis_free(analysis);
     model_free(model);
     return status;
@@ -109,9 +100,9 @@ static bool transpose(session_t *session, const char *argument) {
 }
 
 static bool save_report(session_t *session, const char *path) {
-    const char *dot = strrchr(path, '.'), *refusal = destination_refusal(session->model, path, 0);
-    if (refusal)
-        return session_fail(session, "%s is %s: give another file", path, refusal);
+    if (!command_may_write(session, path, 0))
+        return false;
+    const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < COUNT(formats); i++) {
         if (strcasecmp(dot + 1, formats[i].name) != 0)
             continue;

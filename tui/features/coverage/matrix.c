@@ -45,11 +45,15 @@ void matrix_free(matrix_t *matrix) {
     *matrix = (matrix_t){0};
 }
 
+static int by_goal(const void *goal, const void *column) {
+    uint32_t sought = *(const uint32_t *)goal, own = ((const column_t *)column)->goal;
+    return (sought > own) - (sought < own);
+}
+
 const column_t *matrix_column(const matrix_t *matrix, uint32_t goal) {
-    for (size_t i = 0; i < matrix->columns.count; i++)
-        if (matrix->columns.items[i].goal == goal)
-            return &matrix->columns.items[i];
-    return NULL;
+    return matrix->columns.count ? bsearch(&goal, matrix->columns.items, matrix->columns.count,
+                                           sizeof(column_t), by_goal)
+                                 : NULL;
 }
 
 bool matrix_lists(const matrix_t *matrix, uint32_t index) {

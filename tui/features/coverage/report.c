@@ -12,22 +12,15 @@ static void add_section(page_t *page, const char *title) {
     page_format(page, STYLE_HEADING, "%s", title);
 }
 
-static line_t *add_indented(page_t *page, size_t cells) {
-    line_t *line = page_add(page, NONE);
-    line_pad(line, cells);
-    line->gutter = cells;
-    return line;
-}
-
 static void add_findings(const matrix_t *matrix, page_t *page) {
     add_section(page, "Findings");
     for (size_t i = 0; i < matrix->findings->count; i++) {
         const finding_t *finding = &matrix->findings->items[i];
-        matrix_add_finding(matrix, finding, add_indented(page, 2));
-        line_add_conflict(add_indented(page, 4), matrix->system, &finding->conflict);
+        matrix_add_finding(matrix, finding, page_indent(page, 2));
+        line_add_conflict(page_indent(page, 4), matrix->system, &finding->conflict);
     }
     if (!audit_complete(matrix->audit, matrix->index) || !matrix->findings->count)
-        line_add_audit_remark(add_indented(page, 2), matrix->audit, matrix->index);
+        line_add_audit_remark(page_indent(page, 2), matrix->audit, matrix->index);
 }
 
 static void add_subject(const matrix_t *matrix, page_t *page) {
@@ -45,7 +38,7 @@ static void add_subject(const matrix_t *matrix, page_t *page) {
     }
     if (bitset_count(matrix->unneeded)) {
         add_section(page, "No property needs");
-        line_add_elements(add_indented(page, 2), STYLE_PLAIN, matrix->system, matrix->unneeded);
+        line_add_elements(page_indent(page, 2), STYLE_PLAIN, matrix->system, matrix->unneeded);
     }
     page_add(page, NONE);
     matrix_add_figures(matrix, page);

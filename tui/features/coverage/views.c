@@ -15,8 +15,13 @@ static uint32_t subject_index(const session_t *session) {
 
 static coverage_state_t *fresh_state(session_t *session) {
     coverage_state_t *state = coverage_state(session);
+    uint64_t news = session->analysis->news + state->audit.news;
+    if (state->matrix.system == session->system && state->news == news)
+        return state;
     matrix_free(&state->matrix);
     state->matrix = matrix_of(&state->audit, subject_index(session));
+    state->news = news;
+    state->edition++;
     return state;
 }
 
@@ -30,11 +35,14 @@ static void mark_entries(coverage_state_t *state, const view_t *view, entry_kind
 static void build_coverage(view_t *view) {
     coverage_state_t *state = fresh_state(view->session);
     const matrix_t *matrix = &state->matrix;
-    state->entries.count = 0;
     line_add(&view->title, STYLE_TITLE, "Coverage");
     matrix_add_summary(matrix, page_add(&view->heading, NONE));
     if (!audit_complete(&state->audit, matrix->index) || !matrix->findings->count)
         line_add_audit_remark(page_add(&view->heading, NONE), &state->audit, matrix->index);
+    view_wrap_heading(view);
+    if (!view_renew_rows(view, state->edition))
+        return;
+    state->entries.count = 0;
     for (uint32_t i = 0; i < matrix->findings->count; i++) {
         line_t *line = page_add(&view->rows, i);
         matrix_add_finding(matrix, &matrix->findings->items[i], line);
@@ -92,9 +100,13 @@ static void enter_entry(view_t *view, size_t row) {
                                                     finding->trace, .step = SIZE_MAX});
 }
 
-const view_class_t coverage_view = {
-    "coverage",          PANE_BOTTOM, .wraps = true, .build = build_coverage, .moved = follow_entry,
-    .enter = enter_entry};
+const view_class_t coverage_view = {"coverage",
+                                    PANE_BOTTOM,
+                                    .wraps = true,
+                                    .keeps_rows = true,
+                                    .build = build_coverage,
+                                    .moved = follow_entry,
+                                    .enter = enter_entry};
 
 void coverage_decorate(session_t *session, source_line_t *line) {
     const view_t *view = view_find(session, &coverage_view);

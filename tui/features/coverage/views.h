@@ -9,6 +9,7 @@ typedef enum { ENTRY_FINDING, ENTRY_GOAL, ENTRY_ELEMENT, ENTRY_TEXT } entry_kind
 typedef struct {
     audit_t audit;
     matrix_t matrix;           // as the views were last built
+    uint64_t news, edition;    // what it is made from, and how many there have been
     VEC(entry_kind_t) entries; // what each row of the coverage view is; its tag says which
     bool transposed;           // the matrix has a row for each property
 } coverage_state_t;

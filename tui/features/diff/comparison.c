@@ -11,13 +11,13 @@ static pair_list_t line_up(const index_list_t *partners, size_t old_count) {
         if (partners->items[i] != NONE)
             bitset_add(kept, partners->items[i]);
     pair_list_t pairs = {0};
-    for (uint32_t i = 0, old = 0; i <= partners->count; i++) {
-        for (; old < old_count && !bitset_has(kept, old); old++)
-            vec_push(&pairs, (pair_t){.index = {old, NONE}});
+    for (uint32_t i = 0, older = 0; i <= partners->count; i++) {
+        for (; older < old_count && !bitset_has(kept, older); older++)
+            vec_push(&pairs, (pair_t){.index = {older, NONE}});
         if (i == partners->count)
             break;
         vec_push(&pairs, (pair_t){.index = {partners->items[i], i}});
-        old = partners->items[i] == NONE ? (uint32_t)old_count : partners->items[i] + 1;
+        older = partners->items[i] == NONE ? (uint32_t)old_count : partners->items[i] + 1;
     }
     free(kept);
     return pairs;
@@ -29,11 +29,11 @@ static const system_t *system_of(const node_pair_t *node, unsigned side) {
 }
 
 static void pair_goals(node_pair_t *node) {
-    const system_t *old = system_of(node, OLD), *new = system_of(node, NEW);
+    const system_t *older = system_of(node, OLD), *newer = system_of(node, NEW);
     index_list_t partners = {0};
-    for (size_t i = 0; i < new->goals.count; i++)
-        vec_push(&partners, system_find_goal(old, new->goals.items[i].name));
-    node->goals = line_up(&partners, old->goals.count);
+    for (size_t i = 0; i < newer->goals.count; i++)
+        vec_push(&partners, system_find_goal(older, newer->goals.items[i].name));
+    node->goals = line_up(&partners, older->goals.count);
     size_t kept = 0;
     for (size_t i = 0; i < node->goals.count; i++) {
         pair_t goal = node->goals.items[i];
@@ -51,20 +51,20 @@ static bool is_statement(const element_t *element) {
 
 // An equation goes by its variable's name. An assertion's name may say only where it stands, so it
 // goes first by what it means.
-static index_list_t element_partners(const system_t *old, const system_t *new,
+static index_list_t element_partners(const system_t *older, const system_t *newer,
                                      digest_t *const *digests) {
     map_t meanings = {0};
-    for (size_t i = old->elements.count; i-- > 0;)
-        if (is_statement(&old->elements.items[i]))
+    for (size_t i = older->elements.count; i-- > 0;)
+        if (is_statement(&older->elements.items[i]))
             map_put(&meanings, digest_key(&digests[OLD][i]), i + 1);
     index_list_t partners = {0};
-    bitset_t *taken = bitset_new(old->elements.count);
+    bitset_t *taken = bitset_new(older->elements.count);
     for (size_t pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < new->elements.count; i++) {
-            const element_t *element = &new->elements.items[i];
+        for (size_t i = 0; i < newer->elements.count; i++) {
+            const element_t *element = &newer->elements.items[i];
             if (!pass)
                 vec_push(&partners, NONE);
-            uint32_t partner = pass ? system_find_element(old, element->name)
+            uint32_t partner = pass ? system_find_element(older, element->name)
                                : is_statement(element)
                                    ? (uint32_t)map_get(&meanings, digest_key(&digests[NEW][i])) - 1
                                    : NONE;
@@ -80,10 +80,10 @@ static index_list_t element_partners(const system_t *old, const system_t *new,
 }
 
 static void pair_elements(node_pair_t *node) {
-    const system_t *old = system_of(node, OLD), *new = system_of(node, NEW);
-    digest_t *digests[SIDES] = {digest_elements(old), digest_elements(new)};
-    index_list_t partners = element_partners(old, new, digests);
-    node->elements = line_up(&partners, old->elements.count);
+    const system_t *older = system_of(node, OLD), *newer = system_of(node, NEW);
+    digest_t *digests[SIDES] = {digest_elements(older), digest_elements(newer)};
+    index_list_t partners = element_partners(older, newer, digests);
+    node->elements = line_up(&partners, older->elements.count);
     for (size_t i = 0; i < node->elements.count; i++) {
         pair_t *pair = &node->elements.items[i];
         pair->edited =
@@ -95,17 +95,17 @@ static void pair_elements(node_pair_t *node) {
     free(digests[NEW]);
 }
 
-static void add_node(comparison_t *comparison, subject_t *old, subject_t *new) {
-    node_pair_t node = {.subjects = {old, new}};
+static void add_node(comparison_t *comparison, subject_t *older, subject_t *newer) {
+    node_pair_t node = {.subjects = {older, newer}};
     pair_goals(&node);
     pair_elements(&node);
     vec_push(&comparison->nodes, node);
 }
 
-comparison_t comparison_new(model_t *old, model_t *new, const options_t *options) {
-    analysis_t *before = analysis_new(old, options), *after = analysis_new(new, options);
+comparison_t comparison_new(model_t *older, model_t *newer, const options_t *options) {
+    analysis_t *before = analysis_new(older, options), *after = analysis_new(newer, options);
     before->explains = after->explains = true;
-    comparison_t comparison = {{old, new}, .analyses = {before, after}};
+    comparison_t comparison = {{older, newer}, .analyses = {before, after}};
     // A lone main node may have been renamed.
     if (before->subjects.count == 1 && after->subjects.count == 1) {
         add_node(&comparison, before->subjects.items, after->subjects.items);
@@ -162,15 +162,21 @@ bool pair_class(const node_pair_t *node, pair_t goal, pair_t element, unsigned s
 }
 
 bool pair_class_changed(const node_pair_t *node, pair_t goal, pair_t element) {
-    element_class_t old, new;
-    return pair_class(node, goal, element, OLD, &old) &&
-           pair_class(node, goal, element, NEW, &new) &&
-           old != new &&old != CLASS_UNDECIDED &&new != CLASS_UNDECIDED;
+    element_class_t older, newer;
+    return pair_class(node, goal, element, OLD, &older) &&
+           pair_class(node, goal, element, NEW, &newer) && older != newer &&
+           older != CLASS_UNDECIDED && newer != CLASS_UNDECIDED;
 }
 
 bool pair_verdict_changed(const node_pair_t *node, pair_t goal) {
-    const outcome_t *old = pair_outcome(node, goal, OLD), *new = pair_outcome(node, goal, NEW);
-    return !old || !new || old->result.verdict != new->result.verdict;
+    const outcome_t *older = pair_outcome(node, goal, OLD), *newer = pair_outcome(node, goal, NEW);
+    return !older || !newer || older->result.verdict != newer->result.verdict;
+}
+
+bool pair_verdicts_differ(const node_pair_t *node, pair_t goal) {
+    const outcome_t *older = pair_outcome(node, goal, OLD), *newer = pair_outcome(node, goal, NEW);
+    return older && newer && older->result.verdict != VERDICT_UNKNOWN &&
+           newer->result.verdict != VERDICT_UNKNOWN && pair_verdict_changed(node, goal);
 }
 
 void line_add_side_verdict(line_t *line, const node_pair_t *node, pair_t pair, unsigned side) {

@@ -32,7 +32,7 @@ typedef struct {
 } comparison_t;
 
 // Takes two models that have no errors. The analyses are not started.
-comparison_t comparison_new(model_t *old, model_t *new, const options_t *options);
+comparison_t comparison_new(model_t *older, model_t *newer, const options_t *options);
 void comparison_free(comparison_t *comparison);
 
 // Null where the side lacks the goal.
@@ -48,6 +48,8 @@ bool pair_class(const node_pair_t *node, pair_t goal, pair_t element, unsigned s
 bool pair_class_changed(const node_pair_t *node, pair_t goal, pair_t element);
 // Does one side lack the goal, or have another verdict?
 bool pair_verdict_changed(const node_pair_t *node, pair_t goal);
+// Are both verdicts known, and not the same?
+bool pair_verdicts_differ(const node_pair_t *node, pair_t goal);
 // Adds "valid", "falsified (3 steps)" or "absent".
 void line_add_side_verdict(line_t *line, const node_pair_t *node, pair_t goal, unsigned side);
 
@@ -55,6 +57,6 @@ void line_add_side_verdict(line_t *line, const node_pair_t *node, pair_t goal, u
 status_t comparison_report(const options_t *options);
 // Opens the two side by side, in a session over this one. `property` may be null; the loadings'
 // texts must outlive that session.
-bool comparison_open(session_t *session, side_t old, side_t new, const char *property);
+bool comparison_open(session_t *session, side_t older, side_t newer, const char *property);
 
 #endif

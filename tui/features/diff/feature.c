@@ -77,18 +77,11 @@ static void add_marks(line_t *line, pair_t pair, bool changed) {
     line_add_field(line, STYLE_WARNING, changed ? "!" : "", MARKS - 1);
 }
 
-static bool verdicts_differ(const node_pair_t *node, pair_t goal) {
-    const outcome_t *old = pair_outcome(node, goal, OLD), *new = pair_outcome(node, goal, NEW);
-    return old && new &&
-           old->result.verdict != VERDICT_UNKNOWN &&new->result.verdict !=
-               VERDICT_UNKNOWN &&pair_verdict_changed(node, goal);
-}
-
 static void draw_goal(view_t *view, size_t row, line_t *line) {
     const desk_t *desk = desk_of(view->session);
     const node_pair_t *node = node_of(desk);
     pair_t goal = node->goals.items[row];
-    add_marks(line, goal, verdicts_differ(node, goal));
+    add_marks(line, goal, pair_verdicts_differ(node, goal));
     for (unsigned side = OLD; side < SIDES; side++) {
         if (side == NEW)
             end_left_half(view, line);
@@ -269,18 +262,19 @@ static void select_named(session_t *session, const char *property) {
     }
 }
 
-bool comparison_open(session_t *session, side_t old, side_t new, const char *property) {
-    model_t *before = load_side(session, &old), *after = before ? load_side(session, &new) : NULL;
+bool comparison_open(session_t *session, side_t older, side_t newer, const char *property) {
+    model_t *before = load_side(session, &older),
+            *after = before ? load_side(session, &newer) : NULL;
     if (!after) {
         if (before)
             model_free(before);
         return false;
     }
-    char *title = xformat("%s %s %s", old.label, glyph("→", "->"), new.label);
+    char *title = xformat("%s %s %s", older.label, glyph("→", "->"), newer.label);
     session_t *opened = session_open(session, (opening_t){.title = title});
     free(title);
     desk_t *desk = desk_of(opened);
-    *desk = (desk_t){comparison_new(before, after, session->options), .sides = {old, new}};
+    *desk = (desk_t){comparison_new(before, after, session->options), .sides = {older, newer}};
     select_named(opened, property);
     double seconds = option_number(session->options, "timeout", 0);
     for (unsigned side = OLD; side < SIDES; side++) {
@@ -343,7 +337,7 @@ static bool differs(const desk_t *desk, size_t row) {
     bool goal = row < node->goals.count;
     pair_t pair = goal ? node->goals.items[row] : node->elements.items[row - node->goals.count];
     return pair.edited || pair.index[OLD] == NONE || pair.index[NEW] == NONE ||
-           (goal ? verdicts_differ(node, pair)
+           (goal ? pair_verdicts_differ(node, pair)
                  : pair_class_changed(node, selected_goal(desk), pair));
 }
 

@@ -41,8 +41,8 @@ static const char *class_word(const node_pair_t *node, pair_t goal, pair_t eleme
 }
 
 static bool is_incomplete(const node_pair_t *node, pair_t goal) {
-    const outcome_t *old = pair_outcome(node, goal, OLD), *new = pair_outcome(node, goal, NEW);
-    return (old && !outcome_finished(old)) || (new && !outcome_finished(new));
+    const outcome_t *older = pair_outcome(node, goal, OLD), *newer = pair_outcome(node, goal, NEW);
+    return (older && !outcome_finished(older)) || (newer && !outcome_finished(newer));
 }
 
 // ---- For people
@@ -88,24 +88,25 @@ static size_t add_classes(page_t *page, const node_pair_t *node, pair_t goal) {
 static void add_goal(page_t *page, const node_pair_t *node, pair_t goal, totals_t *totals) {
     size_t head = page->count;
     line_t *line = page_format(page, STYLE_STRONG, "%s: ", pair_goal_name(node, goal));
-    const outcome_t *old = pair_outcome(node, goal, OLD), *new = pair_outcome(node, goal, NEW);
+    const outcome_t *older = pair_outcome(node, goal, OLD), *newer = pair_outcome(node, goal, NEW);
     bool changed = pair_verdict_changed(node, goal), incomplete = is_incomplete(node, goal);
-    if (changed || (old && new && old->result.cleared != new->result.cleared &&new->result.trace)) {
+    if (changed ||
+        (older && newer && older->result.cleared != newer->result.cleared && newer->result.trace)) {
         line_add_side_verdict(line, node, goal, OLD);
         line_add(line, STYLE_PLAIN, glyph(" → ", " -> "));
     } else {
         line_add(line, STYLE_PLAIN, "still ");
     }
     line_add_side_verdict(line, node, goal, NEW);
-    if (changed && new &&new->result.trace)
-        report_trace(node->subjects[NEW]->system, new->result.trace,
+    if (changed && newer && newer->result.trace)
+        report_trace(node->subjects[NEW]->system, newer->result.trace,
                      pair_goal(node, goal, NEW)->term, page);
     size_t classes = add_classes(page, node, goal);
     if (incomplete)
         line_add(&page->items[head].line, STYLE_UNKNOWN, "; the comparison is incomplete");
-    else if (!changed && !classes && new &&new->explanation.must)
+    else if (!changed && !classes && newer && newer->explanation.must)
         line_add(&page->items[head].line, STYLE_DIM, ", with the same classes");
-    totals->verdicts += changed;
+    totals->verdicts += !older || !newer || pair_verdicts_differ(node, goal);
     totals->classes += classes;
     totals->incomplete += incomplete;
 }
@@ -191,19 +192,19 @@ static void print_json(const comparison_t *comparison) {
 
 // The old model has half of the time at most, and the new one starts from what it taught.
 static void analyse(comparison_t *comparison, const options_t *options) {
-    analysis_t *old = comparison->analyses[OLD], *new = comparison->analyses[NEW];
+    analysis_t *older = comparison->analyses[OLD], *newer = comparison->analyses[NEW];
     double deadline = options_deadline(options);
-    old->interactive = true;
-    analysis_start(old, deadline > 0 ? (deadline + clock_seconds()) / 2 : 0);
-    shell_wait(analysis_progress, old);
+    older->interactive = true;
+    analysis_start(older, deadline > 0 ? (deadline + clock_seconds()) / 2 : 0);
+    shell_wait(analysis_progress, older);
     for (size_t i = 0; i < comparison->nodes.count; i++) {
         subject_t **subjects = comparison->nodes.items[i].subjects;
         if (subjects[OLD] && subjects[NEW])
             subject_inherit(subjects[NEW], comparison->models[NEW], subjects[OLD], 0);
     }
     if (!shell_interrupted())
-        analysis_start(new, deadline);
-    shell_wait(analysis_progress, new);
+        analysis_start(newer, deadline);
+    shell_wait(analysis_progress, newer);
 }
 
 // What the old model got wrong is no fault of the new one.
@@ -221,17 +222,17 @@ status_t comparison_report(const options_t *options) {
     // The property that is asked for may be one that the edit adds.
     options_t plain = {options->subcommand, .started = options->started};
     load_options_t loading = options_for_loading(options);
-    model_t *old = model_load(options->files.items[OLD], &loading);
-    model_t *new = model_load(options->files.items[NEW], &loading);
-    bool good = shell_diagnose(&plain, old);
-    if (!shell_diagnose(options, new) || !good) {
+    model_t *older = model_load(options->files.items[OLD], &loading);
+    model_t *newer = model_load(options->files.items[NEW], &loading);
+    bool good = shell_diagnose(&plain, older);
+    if (!shell_diagnose(options, newer) || !good) {
         if (option_given(options, "json"))
-            shell_print_json(report_json_failure(good ? new : old));
-        model_free(old);
-        model_free(new);
+            shell_print_json(report_json_failure(good ? newer : older));
+        model_free(older);
+        model_free(newer);
         return STATUS_ERROR;
     }
-    comparison_t comparison = comparison_new(old, new, options);
+    comparison_t comparison = comparison_new(older, newer, options);
     analyse(&comparison, options);
     (option_given(options, "json") ? print_json : print_text)(&comparison);
     status_t status = status_of(&comparison);

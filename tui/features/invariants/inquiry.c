@@ -92,7 +92,7 @@ void inquiry_prove(inquiry_t *inquiry, const prover_t *prover, const index_list_
     vec_free(&terms);
 }
 
-void inquiry_gather_lemmas(inquiry_t *inquiry, const prover_t *prover) {
+void inquiry_gather_lemmas(inquiry_t *inquiry, const prover_t *prover, const term_list_t *also) {
     index_list_t obligations = {0};
     for (uint32_t i = 0; i < inquiry->system->goals.count; i++)
         if (goal_is_obligation(&inquiry->system->goals.items[i]) && !inquiry_is_about(inquiry, i))
@@ -105,8 +105,11 @@ void inquiry_gather_lemmas(inquiry_t *inquiry, const prover_t *prover) {
 
     stop_t generating = inquiry_stage(prover, LEMMA_SHARE, LEMMA_SECONDS);
     staged.stop = &generating;
+    term_list_t about = inquiry_terms(inquiry, &inquiry->goals);
+    term_list_append(&about, also);
     if (inquiry->generates)
-        facts_generate(&staged);
+        facts_generate(&staged, &about);
+    vec_free(&about);
 }
 
 json_t *json_of_term(const system_t *system, term_t term) {
@@ -172,16 +175,6 @@ void inquiry_ended(void *context, job_end_t end, const char *reason) {
     inquiry->trouble = reason ? xstrdup(reason) : NULL;
 }
 
-const char *json_text_of(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-void line_copy_row(line_t *line, const page_t *page, size_t row) {
-    line_append(line, &page->items[row].line);
-    line->gutter = page->items[row].line.gutter;
-}
-
 // Its own goals, and the obligations that were tried on the way.
 static bool is_reported(const inquiry_t *inquiry, uint32_t goal) {
     return inquiry_is_about(inquiry, goal) ||
@@ -229,20 +222,6 @@ void inquiry_open_trace(const inquiry_t *inquiry, session_t *session, uint32_t g
                                  .trace = inquiry->subject.outcomes.items[goal].result.trace,
                                  .step = SIZE_MAX,
                                  .broken = broken->term});
-}
-
-bool option_may_write(const analysis_t *analysis, const char *option, unsigned flags) {
-    const char *path = option_text(analysis->options, option);
-    const char *refusal = path ? destination_refusal(analysis->model, path, flags) : NULL;
-    if (refusal)
-        shell_fail("--%s: %s is %s: give another file", option, path, refusal);
-    return !refusal;
-}
-
-bool command_may_write(session_t *session, const char *path, unsigned flags) {
-    flags |= session->scripted ? 0 : DESTINATION_ON_SCREEN;
-    const char *refusal = destination_refusal(session->model, path, flags);
-    return !refusal || session_fail(session, "%s is %s: give another file", path, refusal);
 }
 
 static bool is_asked_for(const options_t *options, const subject_t *subject) {

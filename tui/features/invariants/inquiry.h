@@ -4,7 +4,6 @@
 #define TUI_FEATURES_INVARIANTS_INQUIRY_H
 
 #include "tui/feature.h"
-#include "tui/text/destination.h"
 
 // All zeroes is none.
 typedef struct {
@@ -37,8 +36,8 @@ stop_t inquiry_stage(const prover_t *prover, double share, double seconds);
 // Proves the goals with the usual engines, and keeps the results.
 void inquiry_prove(inquiry_t *inquiry, const prover_t *prover, const index_list_t *goals);
 // Fills the store with lemmas: the obligations that are not among its own goals, and
-// the generated invariants if it is to have them.
-void inquiry_gather_lemmas(inquiry_t *inquiry, const prover_t *prover);
+// the generated invariants, if it is to have them, of what bears on its goals and on `also`.
+void inquiry_gather_lemmas(inquiry_t *inquiry, const prover_t *prover, const term_list_t *also);
 // {"text", "origin"}, and the "name" and "line" of one that is a goal.
 json_t *json_of_lemma(const inquiry_t *inquiry, lemma_t lemma);
 json_t *json_of_term(const system_t *system, term_t term);
@@ -56,10 +55,6 @@ void inquiry_receive(inquiry_t *inquiry, packet_t *event);
 // A job's `ended` hook, for a context that starts with an inquiry.
 void inquiry_ended(void *context, job_end_t end, const char *reason);
 
-// The field's text, or "".
-const char *json_text_of(const json_t *object, const char *key);
-// For the `draw` of a view that keeps its rows from one build to the next.
-void line_copy_row(line_t *line, const page_t *page, size_t row);
 // Adds the verdicts on its goals and on whatever else was not found valid, with counterexamples.
 void inquiry_report(const inquiry_t *inquiry, page_t *page);
 // {"file", "node", "properties"}, and "stopped" if it was.
@@ -67,11 +62,6 @@ json_t *inquiry_json(const inquiry_t *inquiry);
 status_t inquiry_status(const inquiry_t *inquiry);
 // Opens the goal's counterexample in the trace view.
 void inquiry_open_trace(const inquiry_t *inquiry, session_t *session, uint32_t goal);
-
-// May a result be written to the option's file, if it is given, or to the command's? If not, they
-// say why. `flags` are for destination_refusal.
-bool option_may_write(const analysis_t *analysis, const char *option, unsigned flags);
-bool command_may_write(session_t *session, const char *path, unsigned flags);
 
 // Loads the subcommand's file and runs the function on each main node that --property leaves.
 // If `single` names an option that was given, there must be only one such node.

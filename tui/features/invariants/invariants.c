@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "tui/features/invariants/listing.h"
+#include "tui/session/writing.h"
 
 extern const feature_t invariants_feature;
 
@@ -33,6 +34,7 @@ static status_t list_node(const analysis_t *analysis, const subject_t *subject) 
     } else if (!path || strcmp(path, "-") != 0) {
         page_t page = {0};
         listing_page(&listing, &page);
+        listing_heading(&listing, &page);
         inquiry_report(&listing.inquiry, &page);
         shell_print_page(&page);
     }
@@ -61,7 +63,13 @@ static void start_listing(session_t *session) {
 static void build_view(view_t *view) {
     const listing_t *listing = listing_of(view->session);
     line_add(&view->title, STYLE_PLAIN, "Invariants");
-    if (listing->inquiry.system)
+    if (!listing->inquiry.system) {
+        page_free(&view->rows);
+        return;
+    }
+    listing_heading(listing, &view->heading);
+    view_wrap_heading(view);
+    if (view_renew_rows(view, listing->news))
         listing_page(listing, &view->rows);
 }
 
@@ -101,9 +109,9 @@ static void reveal_fact(view_t *view, size_t row) {
         source_reveal(view->session, span, call);
 }
 
-static const view_class_t invariants_view = {"invariants",         PANE_BOTTOM,
-                                             .wraps = true,        .build = build_view,
-                                             .moved = reveal_fact, .enter = reveal_fact};
+static const view_class_t invariants_view = {
+    "invariants",        PANE_BOTTOM,          .wraps = true,       .keeps_rows = true,
+    .build = build_view, .moved = reveal_fact, .enter = reveal_fact};
 
 static bool show_invariants(session_t *session, const char *argument) {
     (void)argument;

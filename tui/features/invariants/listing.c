@@ -12,7 +12,7 @@ void listing_free(listing_t *listing) {
     inquiry_end(&listing->inquiry);
     vec_free(&listing->facts);
     json_decref(listing->entries);
-    *listing = (listing_t){0};
+    *listing = (listing_t){.news = listing->news + 1};
 }
 
 // ---- In the job
@@ -79,7 +79,7 @@ static void find_facts(job_t *job, void *context) {
     prover_t prover = inquiry_prover(inquiry, job), staged = prover;
     stop_t generating = inquiry_stage(&prover, STAGE_SHARE, STAGE_SECONDS);
     staged.stop = &generating;
-    bool generated = facts_generate(&staged);
+    bool generated = facts_generate(&staged, NULL);
     send_facts(job, inquiry, &prover, false);
 
     index_list_t goals = goals_where(inquiry, false);
@@ -102,6 +102,7 @@ static void receive_facts(void *context, packet_t *event) {
     listing->entries = packet_get_json(event);
     listing->implied = packet_get(event);
     listing->complete = packet_get(event);
+    listing->news++;
 }
 
 const job_class_t listing_job = {.title = "finding invariants",
@@ -127,17 +128,21 @@ static void add_fact(const listing_t *listing, const json_t *entry, line_t *line
                     json_string_value(json_array_get(needed_by, i)));
 }
 
+static bool is_needed(const listing_t *listing, size_t fact) {
+    return json_array_size(json_object_get(json_array_get(listing->entries, fact), "needed_by"));
+}
+
 void listing_page(const listing_t *listing, page_t *page) {
-    size_t index, needed = 0;
-    json_t *entry;
-    for (int pass = 0; pass < 2; pass++) {
-        json_array_foreach (listing->entries, index, entry) {
-            bool is_needed = json_array_size(json_object_get(entry, "needed_by")) > 0;
-            if (is_needed == !pass)
-                add_fact(listing, entry, page_add(page, (uint32_t)index));
-            needed += is_needed && !pass;
-        }
-    }
+    for (int needed = 1; needed >= 0; needed--)
+        for (uint32_t i = 0; i < listing->facts.count; i++)
+            if (is_needed(listing, i) == needed)
+                add_fact(listing, json_array_get(listing->entries, i), page_add(page, i));
+}
+
+void listing_heading(const listing_t *listing, page_t *page) {
+    size_t needed = 0;
+    for (size_t i = 0; i < listing->facts.count; i++)
+        needed += is_needed(listing, i);
     const inquiry_t *inquiry = &listing->inquiry;
     line_t *line = page_add(page, NONE);
     line_add_count(line, STYLE_STRONG, listing->facts.count, "invariant");

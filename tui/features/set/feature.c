@@ -18,12 +18,14 @@ static matrix_t *matrix_of(session_t *session) {
 static void on_news(void *session, member_t *member, json_t *report) {
     (void)member;
     (void)report;
+    matrix_of(session)->news++;
     session_refresh(session);
 }
 
 static void check_all(session_t *session, bool cores) {
     matrix_t *matrix = matrix_of(session);
     double seconds = option_number(session->options, "timeout", 0);
+    matrix->news++;
     runner_free(&matrix->runner);
     matrix->runner = (runner_t){&matrix->set,
                                 {session->options, .cores = cores, .stores = true},

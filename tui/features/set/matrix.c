@@ -218,10 +218,12 @@ static void build_cores(view_t *view) {
     if (matrix->runner.member)
         line_format(&view->title, STYLE_UNKNOWN, ", %zu of %zu models so far", matrix->runner.done,
                     matrix->set.members.count);
+    if (!view_renew_rows(view, matrix->news))
+        return;
     summarise_cores(&matrix->set, &view->rows);
     if (!view->rows.count && !matrix->runner.member)
         page_format(&view->rows, STYLE_DIM, "No property is proved in any model");
 }
 
-const view_class_t set_cores_view = {"set-cores", PANE_MAIN, .wraps = true, .wide = true,
-                                     .build = build_cores};
+const view_class_t set_cores_view = {"set-cores",        PANE_MAIN,    .wraps = true,
+                                     .keeps_rows = true, .wide = true, .build = build_cores};

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t column, first_column; // selected, and leftmost in sight
     const member_t *marked;        // to compare with, or null
     size_t name_width, skipped;    // cells, and leading bytes that all names share
+    uint64_t news;                 // counts the changes of the members
 } matrix_t;
 
 extern const feature_t set_feature;

@@ -76,17 +76,12 @@ void member_sign(const set_t *set, const member_t *member, json_t *report) {
 
 // ---- Reading reports, which may hold anything
 
-static const char *field(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 static const char *optional_field(set_t *set, const json_t *object, const char *key) {
     return set_text(set, json_string_value(json_object_get(object, key)));
 }
 
 static uint32_t column_for(set_t *set, const json_t *property, bool several_nodes) {
-    const char *name = field(property, "name"), *node = field(property, "node");
+    const char *name = json_text_of(property, "name"), *node = json_text_of(property, "node");
     bool witness = json_is_true(json_object_get(property, "witness"));
     char *text = xformat("%d%s %s", witness, several_nodes ? node : "", name);
     const char *key = set_text(set, text);
@@ -128,7 +123,7 @@ static void take_explanation(set_t *set, cell_t *cell, const json_t *explanation
 }
 
 static verdict_t verdict_of(const json_t *property) {
-    const char *word = field(property, "verdict");
+    const char *word = json_text_of(property, "verdict");
     return strcmp(word, verdict_name(VERDICT_VALID)) == 0       ? VERDICT_VALID
            : strcmp(word, verdict_name(VERDICT_FALSIFIED)) == 0 ? VERDICT_FALSIFIED
                                                                 : VERDICT_UNKNOWN;
@@ -140,7 +135,7 @@ static cell_t cell_of(set_t *set, const json_t *property, bool several_nodes) {
                    .from = optional_field(set, property, "from")};
     cell.verdict = verdict_asked(&set->columns.items[cell.column].goal, verdict_of(property));
     for (reuse_t reuse = 0; reuse < REUSE_COUNT; reuse++)
-        if (strcmp(field(property, "reuse"), reuse_name(reuse)) == 0)
+        if (strcmp(json_text_of(property, "reuse"), reuse_name(reuse)) == 0)
             cell.reuse = reuse;
     const json_t *trace = json_object_get(property, "trace");
     cell.steps = (unsigned)json_integer_value(trace ? json_object_get(trace, "length")
@@ -157,8 +152,8 @@ void member_take_report(set_t *set, member_t *member, const json_t *report) {
     bool several_nodes = false;
     size_t index;
     json_array_foreach (properties, index, property)
-        several_nodes |=
-            strcmp(field(property, "node"), field(json_array_get(properties, 0), "node")) != 0;
+        several_nodes |= strcmp(json_text_of(property, "node"),
+                                json_text_of(json_array_get(properties, 0), "node")) != 0;
     set->several_nodes |= several_nodes;
     drop_cells(member);
     member->cells.items = xcalloc(json_array_size(properties), sizeof(cell_t));
@@ -166,8 +161,8 @@ void member_take_report(set_t *set, member_t *member, const json_t *report) {
     json_array_foreach (properties, index, property)
         member->cells.items[index] = cell_of(set, property, several_nodes);
     member->state = error ? MEMBER_BROKEN : MEMBER_DONE;
-    member->trouble =
-        error ? set_text(set, field(error, "message")) : optional_field(set, report, "stopped");
+    member->trouble = error ? set_text(set, json_text_of(error, "message"))
+                            : optional_field(set, report, "stopped");
     member->seconds = json_number_value(json_object_get(report, "seconds"));
 }
 
@@ -190,7 +185,7 @@ void report_keep_best(json_t *report, const json_t *earlier) {
         const json_t *new = json_array_get(properties, index);
         if (empty)
             json_array_append(properties, old);
-        else if (strcmp(field(old, "name"), field(new, "name")) == 0 &&
+        else if (strcmp(json_text_of(old, "name"), json_text_of(new, "name")) == 0 &&
                  headway(old) >= headway(new))
             json_array_set(properties, index, old);
     }
