@@ -41,7 +41,7 @@ conflict_t conflict_of(const prover_t *prover, term_t goal, const proof_t *proof
     if (!stop_due(prover->stop) && proof_check(prover->smt, system, NULL, goal, &used,
                                                conflict.elements, prover->stop) == ANSWER_UNSAT) {
         conflict.minimal = bitset_count(conflict.elements) == 0;
-        if (!conflict.minimal)
+        if (!conflict.minimal && seconds > 0)
             minimise(&timed, goal, &used, &conflict);
     } else {
         slice_t slice = slice_of(system, NULL, &goal, 1);

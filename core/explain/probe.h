@@ -21,6 +21,13 @@ typedef enum {
     FINDING_HOPELESS, // the engines have given up
 } finding_t;
 
+static inline bool finding_is_open(finding_t finding) {
+    return finding == FINDING_PENDING || finding == FINDING_HOPELESS;
+}
+
+// For the engines on one subset, the first time that it is examined.
+#define FIRST_TRIAL_SECONDS 0.1
+
 // Each has its own habits, which the probe learns.
 typedef enum { EXPECT_BROKEN, EXPECT_ADEQUATE, EXPECT_EITHER, EXPECTATIONS } expectation_t;
 

@@ -28,6 +28,7 @@ struct glance {
     size_t traces_tried;  // of the store's
     unsigned longest;     // of the runs seen
     unsigned long_enough; // for the constraints to pass without a query
+    double conflict_seconds;
     bool horizon_known;
     finding_list_t inconsistent;
 };
@@ -67,8 +68,9 @@ static void run_at_random(glance_t *glance) {
     slice_free(&slice);
 }
 
-glance_t *glance_new(const system_t *system) {
+glance_t *glance_new(const system_t *system, bool minimising) {
     glance_t *glance = xcalloc(1, sizeof *glance);
+    glance->conflict_seconds = minimising ? SHALLOW_SECONDS : 0;
     glance->reduced = system_reduce(system, NULL);
     glance->system = glance->reduced ? glance->reduced : system;
     glance->formulas = xcalloc(system->goals.count, sizeof *glance->formulas);
@@ -186,35 +188,30 @@ static void glance_at_antecedents(glance_t *glance, const prover_t *prover, uint
         proof_t proof;
         if (prove_never(prover, never, glance->system->goals.items[goal].term, hint,
                         deadline - clock_seconds(), &proof))
-            vec_push(findings,
-                     (finding_t){FINDING_ANTECEDENT, goal, part->antecedent,
-                                 .conflict = conflict_of(prover, never, &proof, SHALLOW_SECONDS)});
+            vec_push(findings, (finding_t){FINDING_ANTECEDENT, goal, part->antecedent,
+                                           .conflict = conflict_of(prover, never, &proof,
+                                                                   glance->conflict_seconds)});
         proof_free(&proof);
         i = part->end - 1; // the antecedents inside it are rarer still
     }
 }
 
 static void glance_at_assertions(const glance_t *glance, const prover_t *prover, uint32_t goal,
-                                 const proof_t *proof, const explanation_t *explanation,
-                                 finding_list_t *findings) {
+                                 const proof_t *proof, finding_list_t *findings) {
     const system_t *system = prover->system;
     bitset_t *design = vacuity_design(system, &glance->formulas[goal]);
     if (!design)
         return;
     proof_t bare_proof = proof_clone(proof);
-    bool needs_design = bitset_meets(explanation->must, design);
-    for (size_t i = 0; i < explanation->cut_sets.count; i++)
-        needs_design |= bitset_within(explanation->cut_sets.items[i], design);
-    system_t *reduced = needs_design ? NULL : system_reduce(system, design);
-    if (!needs_design &&
-        proof_check(prover->smt, reduced ? reduced : system, design, system->goals.items[goal].term,
+    system_t *reduced = system_reduce(system, design);
+    if (proof_check(prover->smt, reduced ? reduced : system, design, system->goals.items[goal].term,
                     &bare_proof, NULL, prover->stop) == ANSWER_UNSAT) {
         system_t *bare = system_clone(system);
         system_cut(bare, design);
         prover_t bare_prover = *prover;
         bare_prover.system = bare;
         bare_prover.store = store_new();
-        vacuity_add_assumed(&bare_prover, goal, &bare_proof, SHALLOW_SECONDS, findings);
+        vacuity_add_assumed(&bare_prover, goal, &bare_proof, glance->conflict_seconds, findings);
         store_free(bare_prover.store);
         system_free(bare);
     }
@@ -237,7 +234,7 @@ static void glance_at_horizon(glance_t *glance, const prover_t *prover, const pr
 }
 
 void glance_at(glance_t *glance, const prover_t *prover, uint32_t goal, const proof_t *proof,
-               const explanation_t *explanation, double budget, finding_list_t *findings) {
+               double budget, finding_list_t *findings) {
     stop_t stop = STOP_AFTER(SHALLOW_SECONDS + budget, prover->stop);
     prover_t shallow = *prover;
     shallow.stop = &stop;
@@ -252,5 +249,5 @@ void glance_at(glance_t *glance, const prover_t *prover, uint32_t goal, const pr
     size_t before = findings->count;
     glance_at_antecedents(glance, &shallow, goal, proof, budget, findings);
     if (findings->count == before)
-        glance_at_assertions(glance, &shallow, goal, proof, explanation, findings);
+        glance_at_assertions(glance, &shallow, goal, proof, findings);
 }

@@ -8,12 +8,13 @@
 // What glances at the goals of one system share. It borrows the system and the prover's context.
 typedef struct glance glance_t;
 
-glance_t *glance_new(const system_t *system);
+// Unless `minimising`, a conflict is read off its proof, as a quick core is.
+glance_t *glance_new(const system_t *system, bool minimising);
 void glance_free(glance_t *glance);
 
 // Adds the findings about a valid goal, or about the constraints that it was proved under. Shallow
 // queries always run; anything deeper gets about `budget` seconds.
 void glance_at(glance_t *glance, const prover_t *prover, uint32_t goal, const proof_t *proof,
-               const explanation_t *explanation, double budget, finding_list_t *findings);
+               double budget, finding_list_t *findings);
 
 #endif

@@ -58,12 +58,8 @@ static void search_briefly(const prover_t *prover, finding_list_t *findings) {
     result_t result;
     prove_patiently(prover, &goal, 1, PATIENCE, &result);
     assert_int_equal(result.verdict, VERDICT_VALID);
-    glance_t *glance = glance_new(prover->system);
-    bitset_t *elements = system_choose_elements(prover->system, ELEMENTS_ALL);
-    explanation_t explanation = explain(prover, goal, &result.proof, elements, EXPLAIN_ALL, NULL);
-    glance_at(glance, prover, 0, &result.proof, &explanation, PATIENCE, findings);
-    explanation_free(&explanation);
-    free(elements);
+    glance_t *glance = glance_new(prover->system, true);
+    glance_at(glance, prover, 0, &result.proof, PATIENCE, findings);
     glance_free(glance);
     result_free(&result);
 }

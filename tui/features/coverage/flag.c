@@ -51,9 +51,9 @@ bool flag_annotate(worker_t *worker, uint32_t goal, const result_t *result,
     double budget = fmax(SHARE * spent, analysis->interactive ? SCREEN_SECONDS : SHELL_SECONDS);
     glance_t **glance = glance_of(worker);
     if (!*glance)
-        *glance = glance_new(system);
+        *glance = glance_new(system, analysis->mode != EXPLAIN_QUICK);
     finding_list_t findings = {0};
-    glance_at(*glance, &worker->prover, goal, &result->proof, explanation, budget, &findings);
+    glance_at(*glance, &worker->prover, goal, &result->proof, budget, &findings);
     bool found = findings.count > 0;
     if (found)
         add_notes(worker, &findings, notes);
