@@ -54,9 +54,10 @@ fuzz: | needs
 	@mkdir -p $(TARGETS:%=$(FUZZ)/corpus/%) $(FUZZ)/findings
 	$(foreach target,$(TARGETS),$(call run_fuzzer,$(target)) &&) true
 
-run_fuzzer = $(FUZZ)/tests/fuzz/$1_fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=30 \
-	-artifact_prefix=$(FUZZ)/findings/$1- -print_final_stats=1 $(FLAGS_$1) $(ARGS) \
-	$(FUZZ)/corpus/$1 tests/fuzz/seeds/$1 $(SEEDS_$1)
+# In a folder of its own, for the sanitizers of a forked job leave notes where they run.
+run_fuzzer = (cd $(FUZZ) && tests/fuzz/$1_fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=4096 \
+	-timeout=30 -artifact_prefix=findings/$1- -print_final_stats=1 $(FLAGS_$1) $(ARGS) \
+	corpus/$1 $(foreach seeds,tests/fuzz/seeds/$1 $(SEEDS_$1),'$(CURDIR)/$(seeds)'))
 
 $(BUILD)/tests/fuzz/%_fuzz: $(BUILD)/tests/fuzz/%_fuzz.o $(BUILD)/libgloss.a
 	$(call say,link $@) $(LINK) -fsanitize=fuzzer

@@ -170,8 +170,8 @@ static void find_optional(loader_t *loader) {
             !loader->place.items[given->items[i]])
             bitset_add(loader->optional, i);
     }
-    for (const cell_t *cell = loader->cells.items; cell < loader->cells.items + loader->cells.count;
-         cell++) {
+    for (size_t i = 0; i < loader->cells.count; i++) {
+        const cell_t *cell = &loader->cells.items[i];
         uint32_t index = run_given_index(loader->file.run, cell->column.index);
         if (cell->column.kind == COLUMN_VARIABLE && index != NONE)
             bitset_remove(loader->optional, index);
