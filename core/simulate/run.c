@@ -4,14 +4,18 @@
 
 enum { BLOCK_STEPS = 64, WINDOWS = 6 };
 
-// What all clones of a run have in common.
+// What the runs of one system and cut have in common.
 typedef struct {
     size_t owners;
     const system_t *system;
     machine_t *machine;
-    trace_t *start;
     index_list_t given, given_index, goal_slots;
 } basis_t;
+
+typedef struct {
+    size_t owners;
+    trace_t *trace;
+} origin_t;
 
 typedef struct {
     size_t owners;
@@ -27,6 +31,7 @@ typedef struct {
 
 struct run {
     basis_t *basis;
+    origin_t *start;
     size_t length, clock;
     VEC(block_t *) blocks;
     window_t windows[WINDOWS];
@@ -34,40 +39,55 @@ struct run {
     uint32_t broken_step, broken_constraint;
 };
 
-static trace_t *start_from(const system_t *system, const trace_t *from) {
+static trace_t *start_from(const system_t *system, size_t width, const trace_t *from,
+                           const bitset_t *cut) {
     trace_t *start = trace_new(system, 0);
+    start->width = start->values.count = width;
+    start->cut = cut && bitset_count(cut) ? bitset_clone(cut) : NULL;
     if (!from)
         return start;
-    size_t width = from->width < start->width ? from->width : start->width;
-    for (size_t i = 0; i < width; i++)
+    for (size_t i = 0; i < width && i < from->width; i++)
         trace_row(start, -1)[i] = trace_row(from, -1)[i];
     vec_copy(&start->points, &from->points);
     vec_copy(&start->arguments, &from->arguments);
-    start->cut = from->cut && bitset_count(from->cut) ? bitset_clone(from->cut) : NULL;
     return start;
 }
 
-run_t *run_new(const system_t *system, const trace_t *start) {
+static basis_t *basis_new(const system_t *system, const bitset_t *cut) {
     basis_t *basis = xcalloc(1, sizeof *basis);
-    *basis = (basis_t){.owners = 1,
-                       .system = system,
-                       .machine = machine_new_whole(system),
-                       .start = start_from(system, start)};
+    *basis = (basis_t){.system = system, .machine = machine_new_whole(system)};
     for (uint32_t i = 0; i < system->variables.count; i++) {
         const variable_t *variable = &system->variables.items[i];
-        bool given = !variable->definition || bitset_has(basis->start->cut, variable->element);
+        bool given = !variable->definition || bitset_has(cut, variable->element);
         vec_push(&basis->given_index, given ? (uint32_t)basis->given.count : NONE);
         if (given)
             vec_push(&basis->given, i);
     }
+    for (size_t i = 0; i < system->goals.count; i++)
+        vec_push(&basis->goal_slots, machine_watch(basis->machine, system->goals.items[i].term));
+    return basis;
+}
+
+// Takes the start.
+static run_t *run_on(basis_t *basis, trace_t *start) {
     run_t *run = xcalloc(1, sizeof *run);
     run->basis = basis;
+    basis->owners++;
+    run->start = xmemdup(&(origin_t){1, start}, sizeof(origin_t));
     run->broken_step = NONE;
-    for (size_t i = 0; i < system->goals.count; i++) {
-        vec_push(&basis->goal_slots, machine_watch(basis->machine, system->goals.items[i].term));
+    while (run->failing.count < basis->goal_slots.count)
         vec_push(&run->failing, NONE);
-    }
     return run;
+}
+
+run_t *run_new(const system_t *system, const trace_t *start) {
+    const bitset_t *cut = start ? start->cut : NULL;
+    return run_on(basis_new(system, cut), start_from(system, system->variables.count, start, cut));
+}
+
+run_t *run_anew(const run_t *like, const trace_t *start) {
+    const trace_t *old = run_start(like);
+    return run_on(like->basis, start_from(run_system(like), old->width, start, old->cut));
 }
 
 void run_extend(run_t *run, const trace_t *trace) {
@@ -99,9 +119,10 @@ run_t *run_widen(const run_t *run, const system_t *system) {
 
 run_t *run_moved(const run_t *run, const system_t *system, const trace_t *start) {
     run_t *moved = run_clone(run), *fresh = run_new(system, start);
-    basis_t *old = moved->basis;
     moved->basis = fresh->basis;
-    fresh->basis = old;
+    moved->start = fresh->start;
+    fresh->basis = run->basis;
+    fresh->start = run->start;
     run_free(fresh);
     return moved;
 }
@@ -112,6 +133,7 @@ run_t *run_clone(const run_t *run) {
     vec_copy(&clone->blocks, &run->blocks);
     vec_copy(&clone->failing, &run->failing);
     clone->basis->owners++;
+    clone->start->owners++;
     for (size_t i = 0; i < clone->blocks.count; i++)
         clone->blocks.items[i]->owners++;
     return clone;
@@ -128,11 +150,17 @@ static void release_basis(basis_t *basis) {
     if (--basis->owners)
         return;
     machine_free(basis->machine);
-    trace_free(basis->start);
     vec_free(&basis->given);
     vec_free(&basis->given_index);
     vec_free(&basis->goal_slots);
     free(basis);
+}
+
+static void release_origin(origin_t *start) {
+    if (--start->owners)
+        return;
+    trace_free(start->trace);
+    free(start);
 }
 
 void run_free(run_t *run) {
@@ -145,7 +173,14 @@ void run_free(run_t *run) {
     vec_free(&run->blocks);
     vec_free(&run->failing);
     release_basis(run->basis);
+    release_origin(run->start);
     free(run);
+}
+
+void run_list_free(run_list_t *runs) {
+    for (size_t i = 0; i < runs->count; i++)
+        run_free(runs->items[i]);
+    vec_free(runs);
 }
 
 const system_t *run_system(const run_t *run) {
@@ -157,11 +192,18 @@ size_t run_length(const run_t *run) {
 }
 
 const trace_t *run_start(const run_t *run) {
-    return run->basis->start;
+    return run->start->trace;
 }
 
 const index_list_t *run_given(const run_t *run) {
     return &run->basis->given;
+}
+
+type_t given_type(const variable_t *variable) {
+    type_t type = variable->type;
+    if (variable->definition && !type.inherent)
+        type.has_low = type.has_high = false;
+    return type;
 }
 
 uint32_t run_given_index(const run_t *run, uint32_t variable) {
@@ -170,7 +212,7 @@ uint32_t run_given_index(const run_t *run, uint32_t variable) {
 }
 
 static value_t *given_values(const run_t *run, size_t step) {
-    return run->blocks.items[step / BLOCK_STEPS]->values + run->basis->start->width +
+    return run->blocks.items[step / BLOCK_STEPS]->values + run->start->trace->width +
            step % BLOCK_STEPS * run->basis->given.count;
 }
 
@@ -190,7 +232,7 @@ static trace_t *window_on(run_t *run, size_t block) {
             window = other;
     }
     value_list_t values = window->trace.values;
-    *window = (window_t){*run->basis->start, block, ++run->clock};
+    *window = (window_t){*run->start->trace, block, ++run->clock};
     vec_reserve(&values, (BLOCK_STEPS + 1) * window->trace.width);
     window->trace.values = values;
     memcpy(values.items, run->blocks.items[block]->values, window->trace.width * sizeof(value_t));
@@ -215,7 +257,7 @@ static trace_t *compute(run_t *run, size_t step, bool *holds) {
 
 const value_t *run_row(run_t *run, long step) {
     if (step < 0)
-        return trace_row(run->basis->start, -1);
+        return trace_row(run->start->trace, -1);
     bool holds;
     return trace_row(compute(run, (size_t)step, &holds), step % BLOCK_STEPS);
 }
@@ -229,7 +271,7 @@ const value_t *run_read(run_t *run, machine_t *reader, size_t step) {
 
 // The block that takes the next step, which no other run shares.
 static block_t *last_block(run_t *run) {
-    size_t width = run->basis->start->width;
+    size_t width = run->start->trace->width;
     size_t bytes =
         sizeof(block_t) + (width + BLOCK_STEPS * run->basis->given.count) * sizeof(value_t);
     if (run->length % BLOCK_STEPS == 0) {
@@ -248,11 +290,11 @@ static block_t *last_block(run_t *run) {
     return vec_last(&run->blocks);
 }
 
-static uint32_t broken_constraint(const basis_t *basis) {
+static uint32_t broken_constraint(const basis_t *basis, const bitset_t *cut) {
     const constraint_t *constraints = basis->system->constraints.items;
     uint32_t i = 0;
     while (machine_value(basis->machine, constraints[i].term) ||
-           bitset_has(basis->start->cut, constraints[i].element))
+           bitset_has(cut, constraints[i].element))
         i++;
     return i;
 }
@@ -261,7 +303,7 @@ static void judge_step(run_t *run, uint32_t step, bool holds) {
     const basis_t *basis = run->basis;
     if (!holds && run->broken_step == NONE) {
         run->broken_step = step;
-        run->broken_constraint = broken_constraint(basis);
+        run->broken_constraint = broken_constraint(basis, run->start->trace->cut);
     }
     for (size_t i = 0; i < run->failing.count && run->broken_step == NONE; i++)
         if (!machine_slot_value(basis->machine, basis->goal_slots.items[i]) &&
@@ -317,7 +359,7 @@ void run_truncate(run_t *run, size_t length) {
 }
 
 trace_t *run_trace(run_t *run, size_t length) {
-    trace_t *trace = trace_clone(run->basis->start);
+    trace_t *trace = trace_clone(run->start->trace);
     vec_reserve(&trace->values, (length + 1) * trace->width);
     trace->values.count = (length + 1) * trace->width;
     trace->length = length;
@@ -342,7 +384,7 @@ uint32_t run_next_change(run_t *run, uint32_t variable, size_t step, int directi
         if (!bitset_has(run->blocks.items[at / BLOCK_STEPS]->changed, variable))
             continue;
         const value_t *value = run_row(run, at) + variable;
-        if (*value != *(value - run->basis->start->width))
+        if (*value != *(value - run->start->trace->width))
             return (uint32_t)at;
     }
     return NONE;

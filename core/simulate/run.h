@@ -6,11 +6,14 @@
 #include "core/system/machine.h"
 
 typedef struct run run_t;
+typedef VEC(run_t *) run_list_t;
 
 // A run of no steps, with the step -1, cut and function points of `start`, which may be null, or
 // narrower than the system. The system must outlive the run. It may gain defined variables
 // meanwhile, of which the run knows nothing.
 run_t *run_new(const system_t *system, const trace_t *start);
+// The same with the system and cut of another run, which spares compiling them again.
+run_t *run_anew(const run_t *like, const trace_t *start);
 // Replays the trace's free and cut variables.
 run_t *run_from_trace(const system_t *system, const trace_t *trace);
 // The same given values on a system that extends the run's own by defined variables.
@@ -20,6 +23,7 @@ run_t *run_moved(const run_t *run, const system_t *system, const trace_t *start)
 // Cheap: the two share their steps.
 run_t *run_clone(const run_t *run);
 void run_free(run_t *run);
+void run_list_free(run_list_t *runs);
 
 const system_t *run_system(const run_t *run);
 size_t run_length(const run_t *run);
@@ -27,6 +31,8 @@ size_t run_length(const run_t *run);
 const trace_t *run_start(const run_t *run);
 // The free and cut variables, in order.
 const index_list_t *run_given(const run_t *run);
+// What a variable may be given: a subrange binds only one that is free in the model.
+type_t given_type(const variable_t *variable);
 // A variable's place in that list, or NONE.
 uint32_t run_given_index(const run_t *run, uint32_t variable);
 // Their values at a step, in that order.

@@ -25,7 +25,7 @@ static void pin_points(scenario_t *scenario, circuit_t *circuit) {
                              arguments.items, arguments.count, circuit_value(circuit, gate));
         }
     }
-    scenario->witness = run_new(circuit->system, start);
+    scenario->witness = run_anew(old, start);
     run_follow(scenario->witness, old, run_length(old));
     scenario->pinned = start->points.count;
     vec_free(&arguments);
@@ -211,7 +211,7 @@ static run_t *new_beginning(const scenario_t *scenario, size_t step, const trace
                      point->arity ? found->arguments.items + point->first_argument : NULL,
                      point->arity, point->result);
     }
-    run_t *run = run_new(run_system(scenario->witness), start);
+    run_t *run = run_anew(scenario->witness, start);
     run_follow(run, scenario->witness, step);
     trace_free(start);
     return run;

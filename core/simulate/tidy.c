@@ -61,7 +61,7 @@ static bool same_named_values(const system_t *system, const machine_t *clocks, s
 
 static bool replays_alike(run_t *run, const trace_t *start) {
     const system_t *system = run_system(run);
-    run_t *other = run_new(system, start);
+    run_t *other = run_anew(run, start);
     machine_t *clocks = machine_new_reader(system);
     for (size_t i = 1; i < system->calls.count; i++)
         machine_watch(clocks, system->calls.items[i].clock);

@@ -34,4 +34,11 @@ static inline bool stop_due(const stop_t *stop) {
 #define STOP_AFTER(seconds, parent_stop)                                                           \
     ((stop_t){.deadline = clock_seconds() + (seconds), .parent = (parent_stop)})
 
+// Due after this share of the time that the parent has left, if it has a deadline.
+static inline stop_t stop_share(double share, const stop_t *parent) {
+    double now = clock_seconds(), deadline = parent ? parent->deadline : 0;
+    return (stop_t){.deadline = deadline > 0 ? now + share * (deadline - now) : 0,
+                    .parent = parent};
+}
+
 #endif

@@ -1,30 +1,25 @@
-// Random runs meet most goals. The prover gets the rest, a batch at a time, as properties that say
-// "never"; each counterexample is measured, and strikes off all that it meets. Whatever is claimed
-// as covered has been measured on a run, never taken from the solver.
+// Random runs meet most goals, and the scout settles most others. The prover gets the rest, a batch
+// at a time, as properties that say "never". Each run that is found is measured, and strikes off
+// all that it meets: nothing is claimed as covered on a solver's word.
 #include "core/testgen/suite.h"
 
-#include <string.h>
-
-#include "core/prove/engine.h"
 #include "core/simulate/tidy.h"
+#include "core/testgen/blame.h"
 #include "core/testgen/observe.h"
 #include "core/testgen/reduce.h"
+#include "core/testgen/scout.h"
 #include "core/testgen/wander.h"
 
 enum {
     BATCH = 256,
-    SHALLOW_STEPS = 4,
+    SHALLOW_STEPS = 4, // the scout goes further only while that meets goals
     FRUITLESS_RUNS = 48,
     WANDER_EFFORT = 4000000, // operations of the machine in one run, at most
 };
 
-static const double QUICK_SECONDS = 1;
-
-typedef struct {
-    uint32_t goal;
-    term_t never;
-    proof_t proof;
-} refutation_t;
+static const unsigned EVERY = ~0U, OBSERVABLE = 1U << CRITERION_OMCDC,
+                      FAULTS = 1U << CRITERION_MUST;
+static const double QUICK_SECONDS = 1, SEARCH_SHARE = 0.85;
 
 typedef struct {
     plan_t *plan;
@@ -33,41 +28,14 @@ typedef struct {
     meter_t *meter;
     candidate_list_t candidates;
     size_t open;
-    VEC(refutation_t) refuted; // goals that await their conflicts
+    run_t *blank;              // of no steps
+    refutation_list_t refuted; // goals that await their conflicts
 } generator_t;
 
-void run_list_free(run_list_t *runs) {
-    for (size_t i = 0; i < runs->count; i++)
-        run_free(runs->items[i]);
-    vec_free(runs);
-}
-
-// The trace's inputs, from the step -1 and function points of `start`.
-static run_t *run_inputs(const system_t *system, const trace_t *start, const trace_t *trace) {
-    run_t *run = run_new(system, start);
-    const index_list_t *given = run_given(run);
-    value_t *values = xcalloc(given->count, sizeof *values);
-    for (size_t step = 0; step < trace->length; step++) {
-        for (size_t i = 0; i < given->count; i++)
-            values[i] = trace_row(trace, (long)step)[given->items[i]];
-        run_append(run, values);
-    }
-    free(values);
-    return run;
-}
-
-static trace_t *start_of(const system_t *system, const trace_t *trace) {
-    trace_t *start = trace_new(system, 0);
-    memcpy(trace_row(start, -1), trace_row(trace, -1), start->width * sizeof(value_t));
-    vec_copy(&start->points, &trace->points);
-    vec_copy(&start->arguments, &trace->arguments);
-    return start;
-}
-
-run_t *run_exactly(const system_t *system, const trace_t *trace) {
-    trace_t *start = start_of(system, trace);
-    run_t *run = run_inputs(system, start, trace);
-    trace_free(start);
+// The trace's inputs, from the step -1 and function points of `start`, which may be null.
+static run_t *run_inputs(const generator_t *generator, const trace_t *start, const trace_t *trace) {
+    run_t *run = run_anew(generator->blank, start);
+    run_extend(run, trace);
     return run;
 }
 
@@ -91,12 +59,14 @@ static bool offer(generator_t *generator, run_t *run, bool for_faults) {
         test_goal_cover(goal, NONE, NONE);
     }
     if (generator->open < before) {
+        candidate.run = run_clone(run); // without the steps that it keeps computed
         vec_push(&generator->candidates, candidate);
-        return true;
+        tell(generator);
+    } else {
+        vec_free(&candidate.hits);
     }
     run_free(run);
-    vec_free(&candidate.hits);
-    return false;
+    return generator->open < before;
 }
 
 // Every other run goes on from a recent test, which has got somewhere rare.
@@ -137,7 +107,7 @@ static void wander_about(generator_t *generator) {
                wander_step(wander, machine, trace))
             continue;
         bool fruitful =
-            trace->length > before && offer(generator, run_exactly(plan->base, trace), false);
+            trace->length > before && offer(generator, run_inputs(generator, trace, trace), false);
         fruitless = fruitful ? 0 : fruitless + 1;
         trace_free(trace);
         wander_shuffle(wander);
@@ -146,47 +116,67 @@ static void wander_about(generator_t *generator) {
     wander_free(wander);
     slice_free(&slice);
     vec_free(&open);
-    tell(generator);
+}
+
+static bool any_open(const generator_t *generator, const index_list_t *goals, unsigned criteria) {
+    for (size_t i = 0; i < goals->count; i++) {
+        const test_goal_t *goal = &generator->plan->goals.items[goals->items[i]];
+        if (goal->status == GOAL_UNKNOWN && criteria >> goal->criterion & 1)
+            return true;
+    }
+    return false;
 }
 
 // A test is plainer the less it depends on values before the first step. All of them are kept only
 // for a goal about an operand that was folded away, as in `pre x = pre x`.
-static void offer_counterexample(generator_t *generator, const test_goal_t *goal,
-                                 const trace_t *trace) {
-    const system_t *base = generator->plan->base;
-    bool for_faults = goal->criterion == CRITERION_MUST;
-    if (goal->status == GOAL_UNKNOWN)
-        offer(generator, run_inputs(base, NULL, trace), for_faults);
-    if (goal->status != GOAL_UNKNOWN)
+static void offer_solution(void *context, const index_list_t *goals, const trace_t *trace) {
+    generator_t *generator = context;
+    bool for_faults = any_open(generator, goals, FAULTS);
+    if (any_open(generator, goals, EVERY))
+        offer(generator, run_inputs(generator, NULL, trace), for_faults);
+    if (!any_open(generator, goals, EVERY))
         return;
-    run_t *exact = run_exactly(base, trace);
+    run_t *exact = run_inputs(generator, trace, trace);
     trace_t *start = run_tidy_start(exact, TIDY_UNREAD);
-    offer(generator, run_inputs(base, start, trace), for_faults);
+    offer(generator, run_inputs(generator, start, trace), for_faults);
     trace_free(start);
-    if (goal->status == GOAL_UNKNOWN)
+    if (any_open(generator, goals, EVERY))
         offer(generator, exact, for_faults);
     else
         run_free(exact);
 }
 
-// Finds the conflicts of the goals that this prover has refuted.
-static void explain_refuted(generator_t *generator, const prover_t *prover) {
-    test_goal_t *goals = generator->plan->goals.items;
-    map_t explained = {0}; // the id of a term, to its goal plus one
-    for (size_t i = 0; i < generator->refuted.count; i++) {
-        refutation_t *refuted = &generator->refuted.items[i];
-        test_goal_t *goal = &goals[refuted->goal];
-        uint64_t twin = map_get(&explained, refuted->never->id);
-        goal->conflict = twin ? goals[twin - 1].conflict
-                              : conflict_of(prover, refuted->never, &refuted->proof, QUICK_SECONDS);
-        if (twin)
-            goal->conflict.elements = bitset_clone(goal->conflict.elements);
-        map_put(&explained, refuted->never->id, refuted->goal + 1U);
-        proof_free(&refuted->proof);
-    }
-    generator->refuted.count = 0;
-    map_free(&explained);
+// Takes the proof.
+static void refute(generator_t *generator, uint32_t index, term_t never, proof_t proof) {
+    test_goal_t *goal = &generator->plan->goals.items[index];
+    goal->status = GOAL_UNREACHABLE;
+    generator->open--;
+    vec_push(&generator->refuted, (refutation_t){goal, never, .proof = proof});
+}
+
+static void scout_about(generator_t *generator, double patience) {
+    const plan_t *plan = generator->plan;
+    if (!generator->open)
+        return;
+    scout_t *scout = scout_new(plan, &generator->prover, patience);
+    scout_observer_t observer = {offer_solution, generator};
+    // A second step meets most of the goals that only some state allows.
+    scout_deepen(scout, observer);
+    scout_deepen(scout, observer);
+    proof_t proof;
+    index_list_t refuted = scout_refute(scout, &proof);
+    for (size_t i = 0; i < refuted.count; i++)
+        refute(generator, refuted.items[i],
+               term_not(plan->system->terms, plan->goals.items[refuted.items[i]].term),
+               proof_clone(&proof));
+    proof_free(&proof);
+    vec_free(&refuted);
     tell(generator);
+    for (size_t steps = 2, before = 0; steps < SHALLOW_STEPS || generator->open < before; steps++) {
+        before = generator->open;
+        scout_deepen(scout, observer);
+    }
+    scout_free(scout);
 }
 
 // Takes the results.
@@ -201,51 +191,24 @@ static void harvest(generator_t *generator, const index_list_t *batch, const ter
     for (size_t length = longest; length > 0; length--)
         for (size_t i = 0; i < batch->count; i++)
             if (results[i].trace && results[i].trace->length == length)
-                offer_counterexample(generator, &goals[batch->items[i]], results[i].trace);
+                offer_solution(generator, &(index_list_t){&batch->items[i], 1, 1},
+                               results[i].trace);
     for (size_t i = 0; i < batch->count; i++) {
-        test_goal_t *goal = &goals[batch->items[i]];
-        if (results[i].verdict == VERDICT_VALID && goal->status == GOAL_UNKNOWN) {
-            goal->status = GOAL_UNREACHABLE;
-            generator->open--;
-            vec_push(&generator->refuted,
-                     (refutation_t){batch->items[i], nevers[i], proof_clone(&results[i].proof)});
-        }
+        if (results[i].verdict == VERDICT_VALID && goals[batch->items[i]].status == GOAL_UNKNOWN)
+            refute(generator, batch->items[i], nevers[i], proof_clone(&results[i].proof));
         result_free(&results[i]);
     }
     tell(generator);
 }
 
-// These take promises on trust. That is enough to refute most observable goals that cannot be met,
+// This takes promises on trust. That is enough to refute most observable goals that cannot be met,
 // and it is all that the other goals need.
-static void list_nevers(const plan_t *plan, const index_list_t *batch, term_t *nevers) {
-    for (size_t i = 0; i < batch->count; i++)
-        nevers[i] = term_not(plan->system->terms, plan->goals.items[batch->items[i]].term);
-}
-
-static void stop_when_deep(void *stop, size_t goal, const result_t *result) {
-    (void)goal;
-    if (result->cleared >= SHALLOW_STEPS && result->verdict == VERDICT_UNKNOWN)
-        ((stop_t *)stop)->requested = true;
-}
-
-// Short tests come first, so that no time goes into trying to refute their goals.
-static void attempt_shallowly(generator_t *generator, const index_list_t *batch, double patience) {
-    static const engine_t *const engines[] = {&bmc_engine, NULL};
-    term_t nevers[BATCH];
-    result_t results[BATCH] = {0};
-    list_nevers(generator->plan, batch, nevers);
-    stop_t stop = STOP_AFTER(patience, generator->prover.stop);
-    prover_t prover = generator->prover;
-    prover.stop = &stop;
-    prover.engines = engines;
-    prove(&prover, nevers, batch->count, &(prove_observer_t){stop_when_deep, &stop}, results);
-    harvest(generator, batch, nevers, results);
-}
-
 static void attempt_plainly(generator_t *generator, const index_list_t *batch, double patience) {
     term_t nevers[BATCH];
     result_t results[BATCH];
-    list_nevers(generator->plan, batch, nevers);
+    const plan_t *plan = generator->plan;
+    for (size_t i = 0; i < batch->count; i++)
+        nevers[i] = term_not(plan->system->terms, plan->goals.items[batch->items[i]].term);
     prove_patiently(&generator->prover, nevers, batch->count, patience, results);
     harvest(generator, batch, nevers, results);
 }
@@ -263,8 +226,12 @@ static void attempt_observably(generator_t *generator, const index_list_t *batch
     prover_t prover = prover_extend(&generator->prover, system);
     result_t results[BATCH];
     prove_patiently(&prover, nevers, batch->count, patience, results);
+    // These proofs are about the clone, and cannot wait with the others.
+    refutation_list_t waiting = generator->refuted;
+    generator->refuted = (refutation_list_t){0};
     harvest(generator, batch, nevers, results);
-    explain_refuted(generator, &prover);
+    blame(&prover, &generator->refuted, patience);
+    generator->refuted = waiting;
     store_free(prover.store);
     system_free(system);
 }
@@ -290,22 +257,30 @@ static void sweep(generator_t *generator, unsigned criteria, attempt_t attempt, 
 
 run_list_t suite_generate(plan_t *plan, const prover_t *prover, double patience,
                           suite_observer_t observer) {
-    const unsigned observable = 1U << CRITERION_OMCDC, faults = 1U << CRITERION_MUST;
-    generator_t generator = {plan, prover_extend(prover, plan->system), observer, meter_new(plan),
-                             .open = plan->goals.count};
+    generator_t generator = {plan,
+                             prover_extend(prover, plan->system),
+                             observer,
+                             meter_new(plan),
+                             .open = plan->goals.count,
+                             .blank = run_new(plan->base, NULL)};
+    // The rest of the time is for reducing the suite and for the conflicts.
+    stop_t stop = stop_share(SEARCH_SHARE, prover->stop);
+    generator.prover.stop = &stop;
     wander_about(&generator);
-    sweep(&generator, ~0U, attempt_shallowly, patience);
+    scout_about(&generator, patience);
     for (int round = 0; round < 2; round++) {
         double seconds = round ? patience : QUICK_SECONDS;
         wander_about(&generator);
-        sweep(&generator, round ? ~faults & ~observable : ~faults, attempt_plainly, seconds);
-        sweep(&generator, faults, attempt_plainly, seconds);
-        explain_refuted(&generator, &generator.prover);
-        sweep(&generator, observable, attempt_observably, seconds);
+        sweep(&generator, round ? ~FAULTS & ~OBSERVABLE : ~FAULTS, attempt_plainly, seconds);
+        sweep(&generator, FAULTS, attempt_plainly, seconds);
+        sweep(&generator, OBSERVABLE, attempt_observably, seconds);
     }
-    run_list_t tests = suite_reduce(plan, generator.meter, &generator.candidates, prover->stop);
+    generator.prover.stop = prover->stop;
+    stop = stop_share(0.5, prover->stop);
+    run_list_t tests = suite_reduce(plan, generator.meter, &generator.candidates, &stop);
+    blame(&generator.prover, &generator.refuted, patience);
+    run_free(generator.blank);
     meter_free(generator.meter);
-    vec_free(&generator.refuted);
     store_free(generator.prover.store);
     return tests;
 }

@@ -4,14 +4,6 @@
 
 #include "core/testgen/meter.h"
 
-typedef VEC(run_t *) run_list_t;
-
-void run_list_free(run_list_t *runs);
-
-// Replays the trace's step -1, function points and free variables just as they are. It may be a
-// trace of a clone that extends the system.
-run_t *run_exactly(const system_t *system, const trace_t *trace);
-
 // Called, if not null, whenever more of the plan's goals are settled.
 typedef struct {
     void (*progress)(void *context, const plan_t *plan);

@@ -158,6 +158,31 @@ static system_t *with_bounds(const system_t *exported, const system_t *original)
     return bounded;
 }
 
+static verdict_t verdict_with(const plan_t *plan, const test_goal_t *goal, uint32_t without) {
+    bitset_t *cut = system_choose_elements(plan->system, ELEMENTS_ALL);
+    bitset_subtract(cut, goal->conflict.elements);
+    if (without != NONE)
+        bitset_add(cut, without);
+    system_t *part = system_clone(plan->system);
+    system_cut(part, cut);
+    prover_t prover = {part, smt, store_new(), .jobs = 1};
+    result_t result;
+    prove(&prover, &(term_t){term_not(part->terms, goal->term)}, 1, NULL, &result);
+    verdict_t verdict = result.verdict;
+    result_free(&result);
+    store_free(prover.store);
+    system_free(part);
+    free(cut);
+    return verdict;
+}
+
+static void check_conflict(const plan_t *plan, const test_goal_t *goal) {
+    assert_true(goal->conflict.minimal);
+    assert_int_equal(verdict_with(plan, goal, NONE), VERDICT_VALID);
+    BITSET_EACH (element, goal->conflict.elements)
+        assert_int_equal(verdict_with(plan, goal, element), VERDICT_FALSIFIED);
+}
+
 // Returns how many goals it checked.
 static size_t check_unreachable(const plan_t *plan, const system_t *original,
                                 unsigned long long seed) {
@@ -169,6 +194,7 @@ static size_t check_unreachable(const plan_t *plan, const system_t *original,
             continue;
         if (exhaustive_shortest(bounded, NULL, term_not(bounded->terms, goal->term)))
             fail_msg("seed %llu: goal %zu can be reached", seed, i);
+        check_conflict(plan, goal);
         checked++;
     }
     system_free(bounded);

@@ -55,13 +55,14 @@ static void put_steps(packet_t *packet, const run_t *old, const run_t *fresh) {
             packet_put_value(packet, run_given_at(fresh, step)[i]);
 }
 
-static bool apply_steps(packet_t *packet, const system_t *system, scenario_t *scenario) {
+static bool apply_steps(packet_t *packet, scenario_t *scenario) {
     trace_t *start = packet_get_trace(packet);
     size_t same = packet_get(packet), length = packet_get(packet);
     bool differs = start || same != length || same != scenario_length(scenario);
     if (start) {
-        run_free(scenario->witness);
-        scenario->witness = run_new(system, start);
+        run_t *old = scenario->witness;
+        scenario->witness = run_anew(old, start);
+        run_free(old);
         trace_free(start);
     }
     run_truncate(scenario->witness, same);
@@ -112,7 +113,7 @@ void patch_put(packet_t *packet, const scenario_t *old, const scenario_t *fresh)
 }
 
 bool patch_apply(packet_t *packet, receiver_t receiver, scenario_t *scenario) {
-    bool differs = apply_steps(packet, receiver.system, scenario);
+    bool differs = apply_steps(packet, scenario);
     size_t same = packet_get(packet), count = packet_get(packet);
     differs |= same != count || same != scenario->notes.count;
     while (scenario->notes.count > same)

@@ -4,6 +4,8 @@
 
 #include "core/explain/formula.h"
 
+static const double PROGRESS_SECONDS = 0.1;
+
 const char *criterion_name(criterion_t criterion) {
     static const char *const names[] = {"branch", "decision", "mcdc", "omcdc",
                                         "ufc",    "must",     "goal"};
@@ -67,13 +69,6 @@ tally_t campaign_tally(const campaign_t *campaign, criterion_t criterion) {
 
 // ---- In the job
 
-// Due after this share of the time that the parent has left, if it has a deadline.
-static stop_t stop_share(double share, const stop_t *parent) {
-    double now = clock_seconds();
-    return (stop_t){.deadline = parent->deadline > 0 ? now + share * (parent->deadline - now) : 0,
-                    .parent = parent};
-}
-
 static plan_t *make_plan(const campaign_t *campaign, const prover_t *prover) {
     const system_t *system = campaign->system;
     plan_t *plan = plan_new(system);
@@ -103,22 +98,55 @@ static plan_t *make_plan(const campaign_t *campaign, const prover_t *prover) {
     return plan;
 }
 
-static packet_t packet_of_plan(const plan_t *plan, bool finished) {
+typedef enum { EVENT_GOALS, EVENT_TEST, EVENT_FINISHED } event_t;
+
+// Sends only the goals that have changed, and only as often as the eye can follow.
+typedef struct {
+    job_t *job;
+    VEC(test_goal_t) sent; // what the parent has
+    double next;           // on clock_seconds
+} sender_t;
+
+static bool same_outcome(const test_goal_t *a, const test_goal_t *b) {
+    return a->status == b->status && a->test == b->test && a->step == b->step &&
+           a->conflict.elements == b->conflict.elements &&
+           a->conflict.minimal == b->conflict.minimal;
+}
+
+static void send_goals(sender_t *sender, const plan_t *plan, event_t event) {
     packet_t packet = {0};
-    packet_put(&packet, finished);
+    packet_put(&packet, event);
     packet_put(&packet, plan->incomplete);
-    packet_put(&packet, plan->goals.count);
     for (size_t i = 0; i < plan->goals.count; i++) {
         test_goal_t goal = plan->goals.items[i];
+        if (i == sender->sent.count)
+            vec_push(&sender->sent, goal);
+        else if (same_outcome(&sender->sent.items[i], &goal))
+            continue;
+        sender->sent.items[i] = goal;
         goal.term = NULL;
+        packet_put(&packet, i);
         packet_put_bytes(&packet, &goal, sizeof goal);
         packet_put_conflict(&packet, &goal.conflict);
     }
-    return packet;
+    packet_put(&packet, NONE);
+    job_send(sender->job, &packet);
 }
 
-static void send_progress(void *job, const plan_t *plan) {
-    packet_t packet = packet_of_plan(plan, false);
+static void send_progress(void *context, const plan_t *plan) {
+    sender_t *sender = context;
+    if (clock_seconds() < sender->next)
+        return;
+    send_goals(sender, plan, EVENT_GOALS);
+    sender->next = clock_seconds() + PROGRESS_SECONDS;
+}
+
+static void send_test(job_t *job, run_t *test) {
+    packet_t packet = {0};
+    trace_t *trace = run_trace(test, run_length(test));
+    packet_put(&packet, EVENT_TEST);
+    packet_put_trace(&packet, trace);
+    trace_free(trace);
     job_send(job, &packet);
 }
 
@@ -129,21 +157,18 @@ static void run_campaign(job_t *job, void *context) {
     prover_t prover = {campaign->system, job_smt(job), store_new(), &stop,
                        .jobs = (unsigned)option_number(campaign->options, "jobs", 0)};
     plan_t *plan = make_plan(campaign, &prover);
+    sender_t sender = {.job = job};
     run_list_t made = {0};
     if (campaign->measures)
         plan->incomplete |=
             !plan_measure(plan, &prover, campaign->tests.items, campaign->tests.count);
     else
         made = suite_generate(plan, &prover, options_patience(campaign->options),
-                              (suite_observer_t){send_progress, job});
-    packet_t packet = packet_of_plan(plan, true);
-    packet_put(&packet, made.count);
-    for (size_t i = 0; i < made.count; i++) {
-        trace_t *trace = run_trace(made.items[i], run_length(made.items[i]));
-        packet_put_trace(&packet, trace);
-        trace_free(trace);
-    }
-    job_send(job, &packet);
+                              (suite_observer_t){send_progress, &sender});
+    for (size_t i = 0; i < made.count; i++)
+        send_test(job, made.items[i]);
+    send_goals(&sender, plan, EVENT_FINISHED);
+    vec_free(&sender.sent);
     run_list_free(&made);
     plan_free(plan);
     store_free(prover.store);
@@ -156,23 +181,39 @@ char *campaign_test_name(const campaign_t *campaign, size_t number) {
     return xformat("%s-%03zu.csv", alone ? "test" : campaign->system->name, number);
 }
 
+static void receive_test(campaign_t *campaign, packet_t *event) {
+    trace_t *trace = packet_get_trace(event);
+    run_t *test = campaign->tests.count ? run_anew(campaign->tests.items[0], trace)
+                                        : run_new(campaign->system, trace);
+    run_extend(test, trace);
+    vec_push(&campaign->tests, run_clone(test)); // without the steps that it keeps computed
+    vec_push(&campaign->names, campaign_test_name(campaign, campaign->tests.count));
+    run_free(test);
+    trace_free(trace);
+}
+
 static void receive(void *context, packet_t *event) {
     campaign_t *campaign = context;
-    campaign->finished = packet_get(event);
+    event_t kind = (event_t)packet_get(event);
+    if (kind == EVENT_TEST) {
+        receive_test(campaign, event);
+        return;
+    }
+    campaign->finished = kind == EVENT_FINISHED;
     campaign->incomplete = packet_get(event);
-    test_goal_list_free(&campaign->goals);
-    for (size_t count = packet_get(event), size; count > 0; count--) {
-        test_goal_t goal;
-        memcpy(&goal, packet_get_bytes(event, &size), sizeof goal);
-        goal.conflict = packet_get_conflict(event);
-        vec_push(&campaign->goals, goal);
+    for (size_t index, size; (index = packet_get(event)) != NONE;) {
+        if (index == campaign->goals.count)
+            vec_push(&campaign->goals, (test_goal_t){0});
+        test_goal_t *goal = &campaign->goals.items[index];
+        free(goal->conflict.elements);
+        memcpy(goal, packet_get_bytes(event, &size), sizeof *goal);
+        goal->conflict = packet_get_conflict(event);
     }
-    for (size_t count = campaign->finished ? packet_get(event) : 0; count > 0; count--) {
-        trace_t *trace = packet_get_trace(event);
-        vec_push(&campaign->tests, run_exactly(campaign->system, trace));
-        trace_free(trace);
-        vec_push(&campaign->names, campaign_test_name(campaign, campaign->tests.count));
-    }
+}
+
+static void forget_tests(campaign_t *campaign) {
+    run_list_free(&campaign->tests);
+    word_list_free(&campaign->names);
 }
 
 static void ended(void *context, job_end_t end, const char *reason) {
@@ -180,6 +221,8 @@ static void ended(void *context, job_end_t end, const char *reason) {
     if (end == JOB_FINISHED || campaign->finished)
         return;
     campaign->trouble = xstrdup(reason);
+    if (!campaign->measures)
+        forget_tests(campaign);
     // Without its test, no goal is covered.
     for (size_t i = 0; i < campaign->goals.count; i++)
         if (campaign->goals.items[i].status == GOAL_COVERED)
@@ -192,10 +235,8 @@ static void forget_results(campaign_t *campaign, bool tests_too) {
     free(campaign->trouble);
     campaign->trouble = NULL;
     campaign->finished = campaign->incomplete = false;
-    if (tests_too) {
-        run_list_free(&campaign->tests);
-        word_list_free(&campaign->names);
-    }
+    if (tests_too)
+        forget_tests(campaign);
 }
 
 void campaign_start(campaign_t *campaign, session_t *session) {

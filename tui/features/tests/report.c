@@ -1,5 +1,7 @@
 #include "tui/features/tests/report.h"
 
+enum { NAMED_ELEMENTS = 12 };
+
 span_t test_goal_span(const campaign_t *campaign, const test_goal_t *goal, uint32_t *call) {
     const system_t *system = campaign->system;
     *call = 0;
@@ -67,6 +69,21 @@ void line_add_test_goal(line_t *line, const campaign_t *campaign, const test_goa
     span_t span = test_goal_span(campaign, goal, &call);
     line_add(line, STYLE_DIM, ", ");
     line_add_place(line, campaign->model, campaign->system, span, call);
+}
+
+void line_add_test_conflict(line_t *line, const campaign_t *campaign, const test_goal_t *goal) {
+    conflict_t shown = goal->conflict;
+    size_t count = 0;
+    if (shown.elements) {
+        shown.elements = bitset_new(shown.elements->size);
+        BITSET_EACH (element, goal->conflict.elements)
+            if (count++ < NAMED_ELEMENTS)
+                bitset_add(shown.elements, element);
+    }
+    line_add_conflict(line, campaign->system, &shown);
+    if (count > NAMED_ELEMENTS)
+        line_format(line, STYLE_DIM, " and %zu more", count - NAMED_ELEMENTS);
+    free(shown.elements);
 }
 
 void line_add_tally(line_t *line, const campaign_t *campaign) {
@@ -138,7 +155,7 @@ void campaign_text(const campaign_t *campaign, page_t *page) {
             continue;
         line = page_add(page, NONE);
         line_pad(line, line->gutter = indent);
-        line_add_conflict(line, campaign->system, &goal->conflict);
+        line_add_test_conflict(line, campaign, goal);
     }
     add_failures(campaign, page);
     if (page->count > before)

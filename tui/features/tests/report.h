@@ -13,6 +13,8 @@ style_t test_goal_style(goal_status_t status);
 
 // Adds what the goal asks for, and where.
 void line_add_test_goal(line_t *line, const campaign_t *campaign, const test_goal_t *goal);
+// Adds why it is unreachable, with only the first names of a large conflict.
+void line_add_test_conflict(line_t *line, const campaign_t *campaign, const test_goal_t *goal);
 // Adds "28 of 30 goals covered, 2 unreachable, by 3 tests of 11 steps in all".
 void line_add_tally(line_t *line, const campaign_t *campaign);
 
