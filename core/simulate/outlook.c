@@ -1,5 +1,7 @@
 #include "core/simulate/outlook.h"
 
+#include "core/simulate/ray.h"
+
 enum {
     ROUNDS = 4,         // each looks further back than the last, and waits longer for an answer
     REAL_HALVINGS = 14, // in search of a real's bound
@@ -28,6 +30,15 @@ typedef struct {
     outlook_observer_t observer;
     VEC(signal_t) signals;
 } survey_t;
+
+// A run that a solver found, of the steps from `start` on, and the value in it that was asked
+// about.
+typedef struct {
+    term_t term;
+    trace_t *trace;
+    size_t start;
+    value_t value;
+} sample_t;
 
 bool outlook_settled(const outlook_t *outlook, const type_t *type) {
     return outlook->complete ||
@@ -67,8 +78,8 @@ static void tell(survey_t *survey) {
     }
 }
 
-// Every signal learns from the run that answers a question about one.
-static answer_t ask(survey_t *survey, term_t question) {
+// Every signal learns from the run that answers a question about one. `sample` may be null.
+static answer_t ask_for(survey_t *survey, term_t question, sample_t *sample) {
     window_t window = {0};
     stop_t stop = STOP_AFTER(survey->seconds, survey->stop);
     answer_t answer = window_ask(&window, survey->simulator, survey->scenario, question,
@@ -84,8 +95,20 @@ static answer_t ask(survey_t *survey, term_t question) {
         else
             answer = ANSWER_UNKNOWN;
     }
+    if (answer == ANSWER_SAT && sample) {
+        solver_value(window.solver,
+                     window_at(&window, survey->scenario, sample->term, survey->step),
+                     &sample->value);
+        sample->start = window.start;
+        sample->trace =
+            solver_trace(window.solver, scenario_length(survey->scenario) - window.start);
+    }
     window_close(&window);
     return answer;
+}
+
+static answer_t ask(survey_t *survey, term_t question) {
+    return ask_for(survey, question, NULL);
 }
 
 static term_t is_new(const survey_t *survey, const signal_t *signal) {
@@ -131,11 +154,16 @@ static value_t furthest(const signal_t *signal, int sign) {
     return sign > 0 ? signal->most : value_negate(signal->least);
 }
 
+static term_t is_beyond(const survey_t *survey, const signal_t *signal, int sign, value_t limit,
+                        term_op_t op) {
+    term_t bound = term_const(survey->terms, signal->type->sort, value_multiply(sign, limit));
+    return sign > 0 ? term_binary(survey->terms, op, bound, signal->term)
+                    : term_binary(survey->terms, op, signal->term, bound);
+}
+
 static answer_t ask_beyond(survey_t *survey, const signal_t *signal, int sign, value_t limit,
                            term_op_t op) {
-    term_t bound = term_const(survey->terms, signal->type->sort, value_multiply(sign, limit));
-    return ask(survey, sign > 0 ? term_binary(survey->terms, op, bound, signal->term)
-                                : term_binary(survey->terms, op, signal->term, bound));
+    return ask(survey, is_beyond(survey, signal, sign, limit, op));
 }
 
 // A round number near the middle, strictly between the two; for integers, at least `low`.
@@ -188,21 +216,35 @@ static bound_t find_bound(survey_t *survey, signal_t *signal, int sign) {
     return (bound_t){BOUND_REACHED, value_multiply(sign, limit)};
 }
 
-// Tells whether the side is known to have a bound within FAR, or its type gives it one.
+// Asks for a far value, and then for a much further one, since the two runs may show a ray.
+static answer_t ask_far(survey_t *survey, signal_t *signal, int sign, bound_t *bound) {
+    sample_t near = {.term = signal->term}, far = near;
+    answer_t answer = ask_for(survey, is_beyond(survey, signal, sign, FAR, TERM_LT), &near);
+    value_t further = value_add(value_floor(value_abs(near.value)), value_multiply(FAR, FAR));
+    if (answer == ANSWER_SAT)
+        answer = ask_for(survey, is_beyond(survey, signal, sign, further, TERM_LT), &far);
+    if (answer == ANSWER_SAT) {
+        bool endless =
+            near.trace && far.trace && near.start == far.start &&
+            ray_direction(survey->scenario, survey->simulator->circuit, near.start, near.trace,
+                          far.trace, FAR, survey->step, signal->variable) == sign;
+        bound->kind = endless ? BOUND_NONE : BOUND_FAR;
+        signal->outlook.many |= endless;
+        signal->news = true;
+    }
+    trace_free(near.trace);
+    trace_free(far.trace);
+    return answer;
+}
+
+// Tells whether the side is known to have a bound, if only by its type.
 static bool is_bounded(survey_t *survey, signal_t *signal, int sign) {
     bound_t *bound = sign > 0 ? &signal->outlook.high : &signal->outlook.low;
     if (bound->kind)
-        return bound->kind != BOUND_NONE;
+        return bound->kind >= BOUND_REACHED;
     if (signal->type->inherent && (sign > 0 ? signal->type->has_high : signal->type->has_low))
         return true;
-    value_t far = furthest(signal, sign);
-    answer_t answer =
-        ask_beyond(survey, signal, sign, value_compare(far, FAR) > 0 ? far : FAR, TERM_LT);
-    if (answer == ANSWER_SAT) {
-        bound->kind = BOUND_NONE;
-        signal->outlook.many = signal->news = true;
-    }
-    return answer == ANSWER_UNSAT;
+    return ask_far(survey, signal, sign, bound) == ANSWER_UNSAT;
 }
 
 static void find_values(survey_t *survey, signal_t *signal) {

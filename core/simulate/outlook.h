@@ -8,7 +8,8 @@ enum { OUTLOOK_VALUES = 8 };
 
 typedef enum {
     BOUND_UNKNOWN,
-    BOUND_NONE,     // it can lie beyond 10^15 and beyond the witness
+    BOUND_NONE,     // proved to have none
+    BOUND_FAR,      // it can lie beyond 10^30, and no more is known
     BOUND_REACHED,  // it can have this value, and none beyond
     BOUND_EXCLUDED, // a real that stays short of this value, and comes close
 } bound_kind_t;

@@ -283,23 +283,36 @@ attempt_t simulator_advance(simulator_t *simulator, scenario_t *scenario, size_t
     return stepper_finish(&stepper);
 }
 
+// Takes the old scenario's steps that the stepper's lacks, and the first of them with the
+// directives.
+static attempt_t retake(stepper_t stepper, const scenario_t *old,
+                        const directive_list_t *directives) {
+    for (bool taken = true; taken && scenario_length(stepper.scenario) < scenario_length(old);) {
+        draft_old_step(&stepper.draft, old, scenario_length(stepper.scenario));
+        direct_all(&stepper.draft, stepper.scenario->witness, directives);
+        directives = NULL;
+        taken = take_step(&stepper);
+    }
+    return stepper_finish(&stepper);
+}
+
+attempt_t simulator_retake(simulator_t *simulator, scenario_t *scenario, const scenario_t *other,
+                           const stop_t *stop) {
+    return retake(stepper_new(simulator, scenario, stop), other, NULL);
+}
+
 attempt_t simulator_edit(simulator_t *simulator, scenario_t *scenario, size_t step,
                          const directive_list_t *directives, const stop_t *stop) {
     scenario_t *old = scenario_clone(scenario);
-    stepper_t stepper = stepper_new(simulator, scenario, stop);
     scenario_truncate(scenario, step);
-    bool taken = true;
-    for (size_t at = step; taken && at < scenario_length(old); at++) {
-        draft_old_step(&stepper.draft, old, at);
-        direct_all(&stepper.draft, scenario->witness, at == step ? directives : NULL);
-        taken = take_step(&stepper);
-    }
+    attempt_t attempt = retake(stepper_new(simulator, scenario, stop), old, directives);
     // Giving up is no reason to lose the later steps.
-    if (stepper.attempt.kind == ATTEMPT_UNDECIDED || (!taken && stepper.attempt.step == step)) {
+    if (attempt.kind == ATTEMPT_UNDECIDED ||
+        (attempt.kind == ATTEMPT_BLOCKED && attempt.step == step)) {
         scenario_t edited = *scenario;
         *scenario = *old;
         *old = edited;
     }
     scenario_free(old);
-    return stepper_finish(&stepper);
+    return attempt;
 }

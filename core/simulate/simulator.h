@@ -15,4 +15,9 @@ attempt_t simulator_advance(simulator_t *simulator, scenario_t *scenario, size_t
 attempt_t simulator_edit(simulator_t *simulator, scenario_t *scenario, size_t step,
                          const directive_list_t *directives, const stop_t *stop);
 
+// Adds the later steps of another scenario, whose witness need not keep the constraints, or as many
+// of them as can be taken.
+attempt_t simulator_retake(simulator_t *simulator, scenario_t *scenario, const scenario_t *other,
+                           const stop_t *stop);
+
 #endif

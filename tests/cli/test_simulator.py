@@ -109,6 +109,28 @@ class Simulating(Scripted):
         lines = ["simulate start", "step 2", "fix out 77", "trace", "watch pre pre n"]
         self.assertRegex(self.play(*lines, "simulate last"), "speed +77 forced")
 
+    def test_only_what_is_proved_is_called_unbounded(self) -> None:
+        model = """node n(x, big: int; far: bool; r: real) returns (up, two, capped, half: int; s: real);
+        let
+          assert big >= 0 and big <= 100000000000000000000;
+          up = if x > 3 then 2 * x + (0 -> pre up) else 3;
+          two = if far then 10000000000000000000000000000000000000000 else 0;
+          capped = if x < 10000000000000000000000000000000000000000 then x else 0;
+          half = x div 2;
+          s = if r < 0.5 then r / 3.0 else 0.0;
+        tel"""
+        trace = self.play("step 2", "print trace", status=0, model=model)
+        for row in (
+            "x +unbounded",
+            r"big +0 \.\. 100000000000000000000 ",
+            "up +>= 3 ",
+            r"two +\{0, 1000000000000000000",
+            r"capped +can pass 10\^30",
+            r"half +can pass ±10\^30",
+            r"s +< 0\.1\d+ ",
+        ):
+            self.assertRegex(trace, row)
+
     def test_reach(self) -> None:
         self.assertIn("in 3 steps", self.play("simulate start", "step fix go true", "reach n = 4"))
         self.assertRegex(

@@ -48,6 +48,36 @@ class TracePane(ScreenTest):
         terminal.wait("{14, 21, 28}")
         self.quit(terminal)
 
+    def test_a_simulation_outlives_edits_of_the_model(self) -> None:
+        model = (
+            "type gear = enum {Low, High};\n"
+            "node m(g: gear; x, y: int) returns (sum: int);\n"
+            "let\n  sum = (0 -> pre sum) + x + 100;\ntel\n"
+        )
+        terminal = self.open(self.write("m.lus", model), size=(120, 30))
+        terminal.wait("sum = ")
+        terminal.command("always x >= 1 and x <= 2")
+        terminal.command("step 2 fix g High")
+        terminal.wait("{202, 203, 204}")
+        terminal.command("constrain y > pre pre sum or y < pre y")
+        terminal.wait("at step 1: y >")
+
+        def edit(text: str) -> None:
+            self.write("m.lus", text)
+            terminal.command("reload")
+
+        edit(model.replace("100", "200").replace("{Low,", "{Neutral, Low,"))
+        terminal.wait("{402, 403, 404}", "High fixed", "step 1 of 0..1", "at step 1: y >")
+        edit(model.replace("tel", "  assert sum < 150;\ntel"))
+        terminal.wait("Step 1 cannot be taken", "step 0 of 0..0")
+        edit(model.replace(" y:", " z:"))
+        terminal.wait("left out since the edit: y >", "of 0..1")
+        edit(model)
+        terminal.wait("{202, 203, 204}", "at step 1: y >")
+        terminal.press("Right")
+        terminal.wait("{303, 304, 305, 306}")
+        self.quit(terminal)
+
     def test_a_run_is_replayed_on_the_edited_model(self) -> None:
         self.write("run.csv", "up,spare\ntrue,0\ntrue,0\n")
         terminal = self.open(self.write("m.lus", MODEL), "--inputs", "run.csv", size=(110, 24))

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "tui/features/simulate/directive.h"
 #include "tui/features/simulate/sim.h"
 #include "tui/features/simulate/simulation.h"
 
@@ -22,11 +23,11 @@ static bool simulate(session_t *session, const char *argument) {
     bool resumes = strcmp(argument, "last") == 0;
     if (*argument && !resumes && strcmp(argument, "start") != 0)
         return session_fail(session, "simulate takes nothing, 'start' or 'last'");
-    if (resumes && !tracer->parked)
+    if (resumes && !tracer->parked.simulation)
         return session_fail(session, "no simulation has been set aside");
-    if (resumes) {
-        tracer_resume(tracer);
-    } else if (!*argument && tracer->simulation) {
+    if (resumes)
+        return simulation_resume(tracer);
+    if (!*argument && tracer->simulation) {
         view_show(session, &simulator_view);
         view_focus(session, &trace_view);
     } else if (!*argument && tracer_applies(session) &&
@@ -64,87 +65,6 @@ static tracer_t *settled(session_t *session) {
     return NULL;
 }
 
-// ---- Directives
-
-static bool read_condition(tracer_t *tracer, const char *text, directive_list_t *directives) {
-    term_t term = tracer_parse(tracer, text, true);
-    if (term)
-        vec_push(
-            directives,
-            (directive_t){DIRECT_CONDITION, NONE, 0, {term, system_text(tracer->system, text)}});
-    return term;
-}
-
-// "x 3" or "x = 3". Fixing what is computed is a condition on it.
-static bool read_fix(tracer_t *tracer, const char *text, directive_list_t *directives) {
-    size_t length = strcspn(text, " =");
-    const char *written = text + length + strspn(text + length, " =");
-    uint32_t index = name_map_get(&tracer->system->variable_names, text, length);
-    if (index == NONE)
-        return session_fail(tracer->session, "there is no signal '%.*s'", (int)length, text);
-    const variable_t *variable = &tracer->system->variables.items[index];
-    type_t type = variable->type;
-    if (variable->definition && !type.inherent)
-        type.has_low = type.has_high = false;
-    directive_t directive = {DIRECT_FIX, index, 0, {0}};
-    text_error_t error;
-    if (!lustre_parse_value(&type, written, &directive.value, &error))
-        return session_fail(tracer->session, "%s: %s", variable->name, error.message);
-    char *label = xformat("%s = %s", variable->name, written);
-    directive.condition.text = system_text(tracer->system, label);
-    free(label);
-    if (run_given_index(tracer_run(tracer), index) == NONE) {
-        directive.kind = DIRECT_CONDITION;
-        directive.condition.term =
-            term_is(tracer->system->terms, system_var(tracer->system, index), directive.value);
-    }
-    vec_push(directives, directive);
-    return true;
-}
-
-// A signal, a record or array for all its parts, or "all".
-static bool read_targets(tracer_t *tracer, directive_kind_t kind, const char *name,
-                         directive_list_t *directives) {
-    system_t *system = tracer->system;
-    char *label = xformat("%s %s", kind == DIRECT_RANDOM ? "random" : "free", name);
-    directive_t directive = {kind, NONE, 0, {NULL, system_text(system, label)}};
-    free(label);
-    size_t length = strlen(name), before = directives->count;
-    for (uint32_t i = 0; i < system->variables.count; i++) {
-        const char *other = system->variables.items[i].name;
-        directive.variable = i;
-        if (strncmp(other, name, length) == 0 && strchr(".[", other[length]) &&
-            (kind == DIRECT_OPEN || run_given_index(tracer_run(tracer), i) != NONE))
-            vec_push(directives, directive);
-    }
-    directive.variable = NONE;
-    if (directives->count == before && strcmp(name, "all") == 0)
-        vec_push(directives, directive);
-    return directives->count > before ||
-           session_fail(tracer->session, "there is no %s '%s'",
-                        kind == DIRECT_OPEN ? "signal" : "input", name);
-}
-
-// The text after the word, or null if it does not start with that.
-static const char *after_word(const char *text, const char *word) {
-    size_t length = strlen(word);
-    if (strncmp(text, word, length) != 0 || (text[length] && text[length] != ' '))
-        return NULL;
-    return text + length + strspn(text + length, " ");
-}
-
-// "fix X VALUE", "random [X]", "free [X]" or a condition.
-static bool read_directive(tracer_t *tracer, const char *text, directive_list_t *directives) {
-    const char *fixed = after_word(text, "fix"), *drawn = after_word(text, "random");
-    const char *freed = after_word(text, "free"), *rest = fixed ? fixed : drawn ? drawn : freed;
-    if (!rest || name_map_get(&tracer->system->variable_names, text, strcspn(text, " ")) != NONE)
-        return read_condition(tracer, text, directives);
-    if (fixed)
-        return read_fix(tracer, fixed, directives);
-    return read_targets(tracer, drawn ? DIRECT_RANDOM : DIRECT_OPEN, *rest ? rest : "all",
-                        directives);
-}
-
 // ---- Commands
 
 static bool finish(tracer_t *tracer, bool read, request_kind_t kind, size_t number,
@@ -174,15 +94,15 @@ bool simulation_step(session_t *session, const char *argument) {
     if (count < 1 || count > MOST_STEPS)
         return session_fail(session, "take from 1 to %d steps at a time", MOST_STEPS);
     directive_list_t directives = {0};
-    return finish(tracer, !*text || read_directive(tracer, text, &directives), REQUEST_ADVANCE,
+    return finish(tracer, !*text || directive_read(tracer, text, &directives), REQUEST_ADVANCE,
                   (size_t)count, &directives);
 }
 
 static bool constrain(session_t *session, const char *text) {
     tracer_t *tracer = simulating(session);
     directive_list_t directives = {0};
-    return finish(tracer, read_condition(tracer, text, &directives), REQUEST_EDIT, tracer->step,
-                  &directives);
+    return finish(tracer, directive_read_condition(tracer, text, &directives), REQUEST_EDIT,
+                  tracer->step, &directives);
 }
 
 static bool fix(session_t *session, const char *text) {
@@ -195,7 +115,7 @@ static bool fix(session_t *session, const char *text) {
         return true;
     }
     directive_list_t directives = {0};
-    return finish(tracer, read_fix(tracer, text, &directives), REQUEST_EDIT, tracer->step,
+    return finish(tracer, directive_read_fix(tracer, text, &directives), REQUEST_EDIT, tracer->step,
                   &directives);
 }
 
@@ -203,11 +123,11 @@ static bool retarget(session_t *session, directive_kind_t kind, const char *name
     tracer_t *tracer = simulating(session);
     const signal_t *signal = *name || session->scripted ? NULL : signal_named(tracer, "");
     directive_list_t directives = {0};
-    bool read = read_targets(tracer, kind,
-                             signal  ? signal->name
-                             : *name ? name
-                                     : "all",
-                             &directives);
+    bool read = directive_read_targets(tracer, kind,
+                                       signal  ? signal->name
+                                       : *name ? name
+                                               : "all",
+                                       &directives);
     return finish(tracer, read, REQUEST_EDIT, tracer->step, &directives);
 }
 
@@ -222,7 +142,8 @@ static bool release(session_t *session, const char *name) {
 static bool reach(session_t *session, const char *text) {
     tracer_t *tracer = simulating(session);
     directive_list_t directives = {0};
-    return finish(tracer, read_condition(tracer, text, &directives), REQUEST_REACH, 0, &directives);
+    return finish(tracer, directive_read_condition(tracer, text, &directives), REQUEST_REACH, 0,
+                  &directives);
 }
 
 static bool always(session_t *session, const char *text) {
@@ -230,7 +151,7 @@ static bool always(session_t *session, const char *text) {
     tracer_t *tracer = settled(session);
     directive_list_t directives = {0};
     bool off = strcmp(text, "off") == 0;
-    if (!tracer || (!off && !read_directive(tracer, text, &directives))) {
+    if (!tracer || (!off && !directive_read(tracer, text, &directives))) {
         vec_free(&directives);
         return false;
     }

@@ -54,7 +54,8 @@ static void list_premise(tracer_t *tracer, packet_t *event) {
     line_format(line, STYLE_DIM, "  %s at step %ld", words[kind], step);
 }
 
-static void take_attempt(tracer_t *tracer, packet_t *event, bool shortened) {
+// `remedy` is for the steps that were lost, if any.
+static void take_attempt(tracer_t *tracer, packet_t *event, const char *remedy) {
     attempt_kind_t kind = (attempt_kind_t)packet_get(event);
     size_t step = packet_get(event);
     bool minimal = packet_get(event);
@@ -63,8 +64,7 @@ static void take_attempt(tracer_t *tracer, packet_t *event, bool shortened) {
         session_fail(tracer->session, "the solver could not decide step %zu", step);
     if (kind != ATTEMPT_BLOCKED)
         return;
-    session_fail(tracer->session, "step %zu cannot be taken%s", step,
-                 shortened ? "; the run now ends before it, and :sim-undo returns" : "");
+    session_fail(tracer->session, "step %zu cannot be taken%s", step, remedy);
     page_format(&tracer->simulation->obstacle, STYLE_STRONG, "Step %zu cannot be taken. %s", step,
                 !elements ? "Time ran out before the reason was found."
                 : minimal ? "These cannot all hold, and any fewer can:"
@@ -122,13 +122,21 @@ static void take_change(tracer_t *tracer, packet_t *event, request_kind_t kind) 
     if (patch_apply(event, (receiver_t){tracer->system, tracer_circuit(tracer)},
                     simulation->mirror)) {
         simulation_replace(tracer, scenario_clone(simulation->mirror));
+        if (kind == REQUEST_RETAKE)
+            scenario_free(vec_pop(&simulation->undo).scenario);
         if (kind != REQUEST_EDIT)
-            tracer_go_to(tracer, INT32_MAX);
+            tracer_go_to(tracer,
+                         kind == REQUEST_RETAKE ? (long)simulation->original_step : INT32_MAX);
     }
     if (kind == REQUEST_REACH)
         take_reach(tracer, event);
     else
-        take_attempt(tracer, event, scenario_length(simulation->scenario) < length);
+        take_attempt(tracer, event,
+                     kind == REQUEST_RETAKE
+                         ? " in the edited model; it is back if you mend that first"
+                     : scenario_length(simulation->scenario) < length
+                         ? "; the run now ends before it, and :sim-undo returns"
+                         : "");
     simulation_survey(tracer);
 }
 

@@ -36,6 +36,24 @@ void simulation_show(tracer_t *tracer) {
     view_focus(tracer->session, &trace_view);
 }
 
+static void take_over(tracer_t *tracer, simulation_t *simulation) {
+    tracer->simulation = simulation;
+    run_free(tracer->run);
+    tracer->run = NULL;
+    tracer->followed = NONE;
+    tracer_set_broken(tracer, NULL, 0);
+    simulation_show(tracer);
+}
+
+void simulation_retake(tracer_t *tracer, scenario_t *original, size_t step) {
+    simulation_t *simulation = xcalloc(1, sizeof *simulation);
+    *simulation =
+        (simulation_t){scenario_clone(original), .original = original, .original_step = step};
+    scenario_truncate(simulation->scenario, 0);
+    take_over(tracer, simulation);
+    simulation_request(tracer, REQUEST_RETAKE, 0, NULL);
+}
+
 void simulation_begin(tracer_t *tracer, size_t length) {
     uint32_t broken = run_broken_step(tracer->run, NULL);
     length = broken < length ? broken : length;
@@ -46,12 +64,7 @@ void simulation_begin(tracer_t *tracer, size_t length) {
     if (length < whole)
         vec_push(&simulation->undo,
                  (moment_t){scenario_new(tracer->circuit, tracer->run, whole), tracer->step});
-    tracer->simulation = simulation;
-    run_free(tracer->run);
-    tracer->run = NULL;
-    tracer->followed = NONE;
-    tracer_set_broken(tracer, NULL, 0);
-    simulation_show(tracer);
+    take_over(tracer, simulation);
 }
 
 static void history_free(history_t *history) {
@@ -65,6 +78,8 @@ void simulation_free(simulation_t *simulation) {
         return;
     simulation_clear_obstacle(simulation);
     scenario_free(simulation->scenario);
+    scenario_free(simulation->original);
+    vec_free(&simulation->senseless);
     history_free(&simulation->undo);
     history_free(&simulation->redo);
     free(simulation->outlooks);

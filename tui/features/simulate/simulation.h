@@ -17,6 +17,11 @@ typedef VEC(moment_t) history_t;
 struct simulation {
     scenario_t *scenario;
     history_t undo, redo;
+    // After an edit of the model: the scenario whose steps it was to take again, or null; and the
+    // conditions that it lost.
+    scenario_t *original;
+    size_t original_step;
+    condition_list_t senseless;
 
     job_t *worker;
     scenario_t *mirror; // what the worker holds once it has answered; in the worker, its own
@@ -37,7 +42,13 @@ struct simulation {
     bitset_t *lit;
 };
 
-typedef enum { REQUEST_SURVEY, REQUEST_ADVANCE, REQUEST_EDIT, REQUEST_REACH } request_kind_t;
+typedef enum {
+    REQUEST_SURVEY,
+    REQUEST_ADVANCE,
+    REQUEST_EDIT,
+    REQUEST_REACH,
+    REQUEST_RETAKE
+} request_kind_t;
 
 extern const view_class_t simulator_view;
 
@@ -45,6 +56,8 @@ extern const view_class_t simulator_view;
 
 // Goes on from the first `length` steps of the tracer's run, which is no simulation yet.
 void simulation_begin(tracer_t *tracer, size_t length);
+// The same for a scenario from scenario_carry, which it takes. The cursor ends at `step`.
+void simulation_retake(tracer_t *tracer, scenario_t *original, size_t step);
 void simulation_show(tracer_t *tracer);
 // It must have lost its worker.
 void simulation_free(simulation_t *simulation);
@@ -54,6 +67,18 @@ void simulation_replace(tracer_t *tracer, scenario_t *scenario);
 // Moves one scenario from a history to the present, and the present to the other.
 void simulation_travel(tracer_t *tracer, history_t *from, history_t *to);
 void simulation_clear_obstacle(simulation_t *simulation);
+
+// ---- park.c
+
+// Takes the tracer's simulation and system, in place of those that were parked.
+void simulation_park(tracer_t *tracer);
+void simulation_drop_parked(tracer_t *tracer);
+// Brings back the parked one, in place of the run on show; or fails with a message.
+bool simulation_resume(tracer_t *tracer);
+// When the model has been edited, and before the old one is freed: for the parked simulation, and
+// for the one on show.
+void simulation_outdate_parked(tracer_t *tracer);
+void simulation_carry_over(tracer_t *tracer);
 
 // ---- link.c: the session's side of the worker
 

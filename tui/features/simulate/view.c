@@ -45,29 +45,39 @@ static void add_number(const tracer_t *tracer, line_t *line, const type_t *type,
     free(text);
 }
 
+static void add_bound(const tracer_t *tracer, line_t *line, const type_t *type, bound_t bound,
+                      bool high) {
+    if (bound.kind == BOUND_UNKNOWN) {
+        line_add(line, STYLE_DIM, "?");
+    } else if (bound.kind == BOUND_FAR) {
+        line_add(line, STYLE_SYMBOLIC, high ? "can pass 10^30" : "can pass -10^30");
+    } else {
+        line_format(line, STYLE_SYMBOLIC, "%c%s ", high ? '<' : '>',
+                    bound.kind == BOUND_REACHED ? "=" : "");
+        add_number(tracer, line, type, bound.value);
+    }
+}
+
+// A side that is proved to have no bound is left out.
 static void add_range(const tracer_t *tracer, line_t *line, const type_t *type,
                       const outlook_t *outlook) {
     bound_t low = outlook->low, high = outlook->high;
     if (low.kind == BOUND_NONE && high.kind == BOUND_NONE) {
         line_add(line, STYLE_SYMBOLIC, "unbounded");
-        return;
-    }
-    if (low.kind == BOUND_REACHED && high.kind == BOUND_REACHED) {
+    } else if (low.kind == BOUND_FAR && high.kind == BOUND_FAR) {
+        line_format(line, STYLE_SYMBOLIC, "can pass %s10^30", glyph("±", "+/-"));
+    } else if (low.kind == BOUND_REACHED && high.kind == BOUND_REACHED) {
         add_number(tracer, line, type, low.value);
         line_add(line, STYLE_SYMBOLIC, " .. ");
         add_number(tracer, line, type, high.value);
-        return;
+    } else {
+        if (low.kind != BOUND_NONE)
+            add_bound(tracer, line, type, low, false);
+        if (low.kind != BOUND_NONE && high.kind != BOUND_NONE)
+            line_add(line, STYLE_SYMBOLIC, ", ");
+        if (high.kind != BOUND_NONE)
+            add_bound(tracer, line, type, high, true);
     }
-    if (low.kind > BOUND_NONE) {
-        line_add(line, STYLE_SYMBOLIC, low.kind == BOUND_REACHED ? ">= " : "> ");
-        add_number(tracer, line, type, low.value);
-        line_add(line, STYLE_SYMBOLIC, high.kind > BOUND_NONE ? ", " : "");
-    }
-    if (high.kind > BOUND_NONE) {
-        line_add(line, STYLE_SYMBOLIC, high.kind == BOUND_REACHED ? "<= " : "< ");
-        add_number(tracer, line, type, high.value);
-    }
-    line_add(line, STYLE_DIM, low.kind && high.kind ? "" : ", ?");
 }
 
 static void add_outlook(tracer_t *tracer, const signal_t *signal, line_t *line) {
@@ -204,6 +214,9 @@ static void build(view_t *view) {
         if (i == 0 || strcmp(rules[i].condition.text, rules[i - 1].condition.text) != 0)
             line_add_lustre(page_format(&view->rows, STYLE_DIM, "always: "),
                             rules[i].condition.text);
+    for (size_t i = 0; i < simulation->senseless.count; i++)
+        line_add_lustre(page_format(&view->rows, STYLE_WARNING, "left out since the edit: "),
+                        simulation->senseless.items[i].text);
     add_failures(tracer, &view->rows);
     if (lacks_cuts(tracer))
         page_format(&view->rows, STYLE_WARNING, "Later cuts take effect with :simulate start.");

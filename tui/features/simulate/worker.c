@@ -87,8 +87,11 @@ static void change(const errand_t *errand, const directive_list_t *directives) {
         packet_put_set(&event, reach.core);
         free(reach.core);
     } else {
-        attempt_t attempt = (errand->kind == REQUEST_EDIT ? simulator_edit : simulator_advance)(
-            simulation->simulator, scenario, errand->number, directives, &stop);
+        attempt_t attempt =
+            errand->kind == REQUEST_RETAKE
+                ? simulator_retake(simulation->simulator, scenario, simulation->original, &stop)
+                : (errand->kind == REQUEST_EDIT ? simulator_edit : simulator_advance)(
+                      simulation->simulator, scenario, errand->number, directives, &stop);
         patch_put(&event, old, scenario);
         put_attempt(&event, &attempt);
         attempt_free(&attempt);

@@ -180,7 +180,6 @@ static bool show_counterexample(session_t *session, const char *argument) {
 
 static void close_views(tracer_t *tracer) {
     tracer_drop(tracer);
-
     view_close(view_find(tracer->session, &trace_view));
 }
 
@@ -192,14 +191,13 @@ static void changed(session_t *session, unsigned changes) {
         close_views(tracer);
     if (changes & CHANGE_SYSTEM && tracer->simulation)
         simulation_lose_worker(tracer);
-    if (changes & CHANGE_INDICES && tracer->system) {
-        if (tracer_fits_source(tracer) && tracer->model != session->model)
-            tracer_carry_over(tracer);
-        else if (!tracer_fits_source(tracer))
-            close_views(tracer);
-    }
-    if (tracer->model != session->model)
-        tracer_drop_parked(tracer);
+    bool edited = tracer->model != session->model;
+    if (changes & CHANGE_INDICES && tracer->system && !tracer_fits_source(tracer))
+        close_views(tracer);
+    else if (edited && tracer->system)
+        (tracer->simulation ? simulation_carry_over : tracer_carry_over)(tracer);
+    if (edited)
+        simulation_outdate_parked(tracer);
     tracer->model = session->model;
     const char *inputs = option_text(session->options, "inputs");
     if (inputs && session->system && !session->parent && !tracer->opened_inputs) {
@@ -216,7 +214,7 @@ static void changed(session_t *session, unsigned changes) {
 static void close_tracer(session_t *session) {
     tracer_t *tracer = tracer_of(session);
     tracer_drop(tracer);
-    tracer_drop_parked(tracer);
+    simulation_drop_parked(tracer);
     word_list_free(&tracer->pinned);
     word_list_free(&tracer->hidden);
     word_list_free(&tracer->watched);

@@ -102,14 +102,6 @@ static bool read_cell(loader_t *loader, const cell_t *cell, const type_t *type, 
                        loader->file.run ? run_length(loader->file.run) : 0, error.message);
 }
 
-// A subrange binds only a variable that is free in the model.
-static type_t loose_type(const variable_t *variable) {
-    type_t type = variable->type;
-    if (variable->definition && !type.inherent)
-        type.has_low = type.has_high = false;
-    return type;
-}
-
 static bool read_point(loader_t *loader, const cell_t *cell, trace_t *start) {
     const function_t *function = &loader->system->functions.items[cell->column.index];
     char *list = xstrdup(strchr(cell->column.name, '(') + 1), *rest = NULL;
@@ -136,7 +128,7 @@ static bool read_start_cell(loader_t *loader, const cell_t *cell, trace_t *start
     value_t cut = false;
     switch (cell->column.kind) {
     case COLUMN_BEFORE: {
-        type_t type = loose_type(&loader->system->variables.items[index]);
+        type_t type = given_type(&loader->system->variables.items[index]);
         return read_cell(loader, cell, &type, trace_row(start, -1) + index);
     }
     case COLUMN_POINT:
@@ -238,7 +230,7 @@ static bool read_given_cell(loader_t *loader, const cell_t *cell, size_t step) {
         return loader_fail(loader, cell->place, "%.100s is given at step %zu, but not at step 0",
                            cell->column.name, step);
     bitset_add(loader->filled, index);
-    type_t type = loose_type(&loader->system->variables.items[cell->column.index]);
+    type_t type = given_type(&loader->system->variables.items[cell->column.index]);
     return read_cell(loader, cell, &type, &loader->given.items[index]);
 }
 
@@ -259,7 +251,7 @@ static bool compare_cell(loader_t *loader, const cell_t *cell, const value_t *ro
     uint32_t variable = cell->column.index;
     if (cell->column.kind != COLUMN_VARIABLE || run_given_index(file->run, variable) != NONE)
         return true;
-    type_t type = loose_type(&loader->system->variables.items[variable]);
+    type_t type = given_type(&loader->system->variables.items[variable]);
     value_t expected;
     text_error_t error = {0};
     if (!number_read(&type, cell->text, &loader->notation, &expected, &error))

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/simulate/carry.h"
 #include "tui/features/simulate/simulation.h"
 
 tracer_t *tracer_of(session_t *session) {
@@ -93,34 +94,12 @@ static void forget_broken(tracer_t *tracer) {
     tracer->broken = NULL;
 }
 
-static void forget_seen(tracer_t *tracer) {
-    while (tracer->seen.count)
-        run_free(vec_pop(&tracer->seen));
-    vec_free(&tracer->seen);
-}
-
-void tracer_drop_parked(tracer_t *tracer) {
-    simulation_free(tracer->parked);
-    system_free(tracer->parked_system);
-    tracer->parked = NULL;
-    tracer->parked_system = NULL;
-}
-
-static void park(tracer_t *tracer) {
-    simulation_lose_worker(tracer);
-    tracer_drop_parked(tracer);
-    tracer->parked = tracer->simulation;
-    tracer->parked_system = tracer->system;
-    tracer->simulation = NULL;
-    tracer->system = NULL;
-}
-
 void tracer_drop(tracer_t *tracer) {
     job_cancel(tracer->job);
     if (tracer->simulation)
-        park(tracer);
+        simulation_park(tracer);
     forget_broken(tracer);
-    forget_seen(tracer);
+    run_list_free(&tracer->seen);
     circuit_free(tracer->circuit);
     machine_free(tracer->reader);
     run_free(tracer->run);
@@ -138,12 +117,11 @@ void tracer_drop(tracer_t *tracer) {
     tracer->step = tracer->first_shown = 0;
 }
 
-// After the system has gained variables for `pre`.
-static void widen(tracer_t *tracer) {
+void tracer_widen(tracer_t *tracer) {
     if (run_start(tracer_run(tracer))->width == tracer->system->variables.count)
         return;
     job_cancel(tracer->job);
-    forget_seen(tracer);
+    run_list_free(&tracer->seen);
     circuit_free(tracer->circuit);
     tracer->circuit = NULL;
     if (tracer->simulation) {
@@ -159,14 +137,13 @@ term_t tracer_parse(tracer_t *tracer, const char *text, bool condition) {
     text_error_t error;
     term_t term = (condition ? lustre_parse_condition : lustre_parse_term)(
         tracer->session->model, tracer->system, text, &error);
-    widen(tracer);
+    tracer_widen(tracer);
     if (!term)
         session_fail_text(tracer->session, &error);
     return term;
 }
 
-// Those that make no sense in this system are left out.
-static void parse_watches(tracer_t *tracer) {
+void tracer_parse_watches(tracer_t *tracer) {
     for (size_t i = 0; i < tracer->watched.count; i++) {
         text_error_t error;
         const char *text = system_text(tracer->system, tracer->watched.items[i]);
@@ -174,7 +151,7 @@ static void parse_watches(tracer_t *tracer) {
         if (term)
             vec_push(&tracer->watches, (signal_t){text, term, NONE, false});
     }
-    widen(tracer);
+    tracer_widen(tracer);
 }
 
 void tracer_show(tracer_t *tracer, const char *title, run_t *run) {
@@ -188,7 +165,7 @@ void tracer_show(tracer_t *tracer, const char *title, run_t *run) {
     tracer->system = system;
     tracer->run = adopted;
     tracer->title = own_title;
-    parse_watches(tracer);
+    tracer_parse_watches(tracer);
     signals_list(tracer);
     if (view_find(tracer->session, &trace_view))
         return;
@@ -197,19 +174,6 @@ void tracer_show(tracer_t *tracer, const char *title, run_t *run) {
     view_show(tracer->session, &trace_view);
     if (in_use && in_use->kind->pane == trace_view.pane)
         view_show(tracer->session, in_use->kind);
-}
-
-void tracer_resume(tracer_t *tracer) {
-    simulation_t *simulation = tracer->parked;
-    system_t *system = tracer->parked_system;
-    tracer->parked = NULL;
-    tracer->parked_system = NULL;
-    tracer_drop(tracer);
-    tracer->system = system;
-    tracer->simulation = simulation;
-    tracer->step = scenario_length(simulation->scenario);
-    parse_watches(tracer);
-    simulation_show(tracer);
 }
 
 void tracer_set_broken(tracer_t *tracer, term_t broken, size_t step) {
@@ -270,64 +234,8 @@ void trace_open(session_t *session, trace_opening_t opening) {
         simulation_begin(tracer, length ? tracer->step + 1 : 0);
 }
 
-// ---- After an edit of the model
-
-// The old value of the variable with this one's name, if that still fits; else the default.
-static value_t carried(const variable_t *variable, uint32_t old, const value_t *row) {
-    return old != NONE && type_admits(&variable->type, row[old]) ? row[old]
-                                                                 : type_default(&variable->type);
-}
-
-static uint32_t namesake(const run_t *old, const variable_t *variable) {
-    const system_t *system = run_system(old);
-    uint32_t index = system_find_variable(system, variable->name);
-    return index != NONE && system->variables.items[index].type.sort == variable->type.sort ? index
-                                                                                            : NONE;
-}
-
-static trace_t *carried_start(run_t *old, const system_t *system) {
-    trace_t *start = trace_new(system, 0);
-    for (size_t i = 0; i < system->variables.count; i++) {
-        const variable_t *variable = &system->variables.items[i];
-        trace_row(start, -1)[i] = carried(variable, namesake(old, variable), run_row(old, -1));
-    }
-    const trace_t *from = run_start(old);
-    for (const point_t *point = from->points.items; point && point <= &vec_last(&from->points);
-         point++) {
-        const function_t *was = &run_system(old)->functions.items[point->function];
-        for (uint32_t i = 0; i < system->functions.count; i++) {
-            const function_t *is = &system->functions.items[i];
-            if (strcmp(is->name, was->name) == 0 && is->arity == was->arity &&
-                is->result == was->result)
-                trace_define(start, i, from->arguments.items + point->first_argument, point->arity,
-                             point->result);
-        }
-    }
-    return start;
-}
-
 void tracer_carry_over(tracer_t *tracer) {
-    const system_t *system = tracer->session->system;
-    run_t *old = tracer_run(tracer);
-    trace_t *start = carried_start(old, system);
-    run_t *run = run_new(system, start);
-    const index_list_t *given = run_given(run);
-    index_list_t sources = {0};
-    for (size_t i = 0; i < given->count; i++)
-        vec_push(&sources, namesake(old, &system->variables.items[given->items[i]]));
-    value_t *values = xcalloc(given->count + 1, sizeof *values);
-    for (size_t step = 0; step < run_length(old); step++) {
-        const value_t *row = run_row(old, (long)step);
-        for (size_t i = 0; i < sources.count; i++)
-            values[i] = carried(&system->variables.items[given->items[i]], sources.items[i], row);
-        run_append(run, values);
-    }
     size_t step = tracer->step;
-    if (tracer->simulation)
-        session_say(tracer->session, "the simulation's witness now runs on the new model");
-    tracer_show(tracer, tracer->title, run);
+    tracer_show(tracer, tracer->title, run_carry(tracer->run, tracer->session->system));
     tracer->step = step;
-    free(values);
-    vec_free(&sources);
-    trace_free(start);
 }

@@ -24,6 +24,14 @@ typedef struct {
 
 typedef struct simulation simulation_t;
 
+// The last simulation that gave way; all zeroes for none.
+typedef struct {
+    simulation_t *simulation;
+    system_t *system;
+    size_t step;
+    bool outdated; // of an earlier version of the model
+} parked_t;
+
 typedef struct {
     session_t *session;
     const model_t *model; // as of the last change
@@ -37,9 +45,7 @@ typedef struct {
     char *title;
     size_t step;
 
-    // The last simulation that gave way to another run, with its system; or null.
-    simulation_t *parked;
-    system_t *parked_system;
+    parked_t parked;
 
     // The goal whose counterexample this is, shown only because it is selected; or NONE.
     uint32_t followed;
@@ -47,7 +53,7 @@ typedef struct {
     term_t broken;      // what the run is meant to break, or null
     size_t broken_step;
     relevance_t relevance;
-    VEC(run_t *) seen; // the counterexamples that `different` must differ from
+    run_list_t seen; // the counterexamples that `different` must differ from
     job_t *job;
 
     // The user's choices go by name, and so outlive the run.
@@ -88,9 +94,6 @@ void tracer_carry_over(tracer_t *tracer);
 // Brings the trace view to the top of its pane, without making a script print it.
 view_t *tracer_reveal(tracer_t *tracer);
 void tracer_drop(tracer_t *tracer);
-// Brings back the simulation that was set aside, in place of the run on show.
-void tracer_resume(tracer_t *tracer);
-void tracer_drop_parked(tracer_t *tracer);
 void tracer_go_to(tracer_t *tracer, long step);
 
 // Is the run of the main node that the source pane shows?
@@ -98,6 +101,10 @@ bool tracer_fits_source(const tracer_t *tracer);
 // Moves the source pane there, if it fits and the span is not empty.
 void tracer_point_at(tracer_t *tracer, span_t span, uint32_t call);
 
+// Brings the run up to the system, once that has gained variables for `pre`.
+void tracer_widen(tracer_t *tracer);
+// Those that make no sense in its system are left out.
+void tracer_parse_watches(tracer_t *tracer);
 // Reads an expression about the run; on failure null, with a message.
 term_t tracer_parse(tracer_t *tracer, const char *text, bool condition);
 
