@@ -159,8 +159,19 @@ static void examine_failure(abstraction_t *abstraction, uint32_t state, uint32_t
         refine(abstraction, &refutation.proposed);
 }
 
+// States are numbered breadth first, so all nearer ones have been examined before this one.
+static void clear_nearer_steps(const abstraction_t *abstraction, uint32_t state) {
+    const graph_state_t *states = abstraction->explorer->graph.states.items;
+    if (!state || states[state].depth == states[state - 1].depth)
+        return;
+    for (uint32_t goal = 0; goal < abstraction->task->count; goal++)
+        if (!bitset_has(abstraction->stuck, goal))
+            task_clear(abstraction->task, goal, states[state].depth - 1);
+}
+
 static void examine_state(abstraction_t *abstraction, const stop_t *stop) {
     uint32_t state = (uint32_t)abstraction->examined;
+    clear_nearer_steps(abstraction, state);
     BITSET_EACH (goal, abstraction->explorer->graph.states.items[state].breaks) {
         if (task_is_open(abstraction->task, goal) && !bitset_has(abstraction->stuck, goal)) {
             examine_failure(abstraction, state, goal, stop);

@@ -4,7 +4,7 @@
 //   if pre x < n then pre x + 1   x - 1 < n
 #include "core/abstract/branches.h"
 
-#include "core/prove/checker_cube.h"
+#include "core/prove/literals.h"
 
 enum { MAX_VISITS = 4000, MAX_CANDIDATES = 600, MAX_GUARDS = 12, MAX_NESTING = 24 };
 
@@ -103,9 +103,13 @@ static void offer(guesser_t *guesser, term_t candidate) {
 static void guess_for_mode(guesser_t *guesser, const branch_t *branch) {
     terms_t *terms = guesser->system->terms;
     term_t mode = term_is(terms, branch->variable, branch->value->payload);
-    for (size_t i = 0; i < branch->guards.count; i++)
-        if (undelay(guesser, branch->guards.items[i]) != branch->guards.items[i])
-            offer(guesser, term_implies(terms, mode, undelay(guesser, branch->guards.items[i])));
+    for (size_t i = 0; i < branch->guards.count; i++) {
+        term_t guard = undelay(guesser, branch->guards.items[i]);
+        if (guard != branch->guards.items[i])
+            offer(guesser,
+                  term_implies(terms, mode,
+                               term_replace(terms, guard, mode, term_bool(terms, true), NULL)));
+    }
     for (size_t i = 0; branch->entered && i < guesser->branches.count; i++) {
         const branch_t *other = &guesser->branches.items[i];
         if (other->entered == branch->entered && other->variable != branch->variable)

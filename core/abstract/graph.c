@@ -1,6 +1,6 @@
 #include "core/abstract/graph.h"
 
-#include "core/prove/checker_cube.h"
+#include "core/prove/literals.h"
 
 void graph_free(graph_t *graph) {
     for (size_t i = 0; i < graph->states.count; i++) {
@@ -36,6 +36,22 @@ void graph_state_literals(const system_t *system, const predicate_list_t *predic
             vec_push(literals, term_is(system->terms, predicates->items[i].term,
                                        bitset_has(state->holds, i)));
     cube_tidy(system, literals);
+}
+
+void graph_common_literals(const system_t *system, const predicate_list_t *predicates,
+                           const graph_t *graph, term_list_t *literals) {
+    if (graph->states.count <= 2)
+        return;
+    const graph_state_t *states = graph->states.items;
+    graph_state_t common = {.holds = bitset_clone(states[1].holds),
+                            .fails = bitset_clone(states[1].fails)};
+    for (size_t i = 2; i < graph->states.count; i++) {
+        bitset_intersect(common.holds, states[i].holds);
+        bitset_intersect(common.fails, states[i].fails);
+    }
+    graph_state_literals(system, predicates, &common, literals);
+    free(common.holds);
+    free(common.fails);
 }
 
 // Recurses once for each predicate.

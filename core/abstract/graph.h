@@ -30,6 +30,9 @@ bool graph_has_edge(const graph_t *graph, uint32_t from, uint32_t to);
 // Fills the empty list with literals that describe the state. `x = 1` stands for `x <> 2` as well.
 void graph_state_literals(const system_t *system, const predicate_list_t *predicates,
                           const graph_state_t *state, term_list_t *literals);
+// The same for what all states after the start agree on; nothing unless there are several.
+void graph_common_literals(const system_t *system, const predicate_list_t *predicates,
+                           const graph_t *graph, term_list_t *literals);
 
 // The formula that holds in exactly the given states, which leave out the root. It has the shape
 // of a decision diagram, so what states have in common is said once.

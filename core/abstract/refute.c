@@ -3,7 +3,7 @@
 // literals that block it are the predicates that were missing.
 #include "core/abstract/refute.h"
 
-#include "core/prove/checker_cube.h"
+#include "core/prove/literals.h"
 #include "core/smt/least.h"
 
 // Past this many blocked cubes the next graph is built, though the path may be in it again.

@@ -4,17 +4,13 @@
 // bounds, as in model-based projection (Loos and Weispfenning). What is left keeps its value.
 #include "core/explain/consistency_region.h"
 
+#include "core/prove/linear.h"
 #include "core/system/machine.h"
 #include "core/system/slice.h"
 
+// The sum of inputs plus `rest` stand in `relation` to 0.
 typedef struct {
-    uint32_t input;
-    value_t factor;
-} summand_t;
-
-// The summands plus `rest` stand in `relation` to 0.
-typedef struct {
-    VEC(summand_t) summands;
+    linear_t inputs;
     term_t rest;
     value_t value; // of the sum, in the example
     term_op_t relation;
@@ -30,6 +26,7 @@ typedef struct {
     map_t rewritten, visited;
     term_list_t pending; // formulas that must keep the value that they have in the example
     VEC(form_t) forms;
+    arena_t arena; // for their sums
 } search_t;
 
 // ---- Substitutions
@@ -185,28 +182,14 @@ static void respond_by_equalities(search_t *search, term_t condition) {
 
 // ---- Linear bounds
 
-static value_t factor_of(const form_t *form, uint32_t input) {
-    for (size_t i = 0; i < form->summands.count; i++)
-        if (form->summands.items[i].input == input)
-            return form->summands.items[i].factor;
-    return 0;
+static void add_input(search_t *search, form_t *form, term_t input, value_t factor) {
+    form->inputs =
+        linear_mix(&search->arena, 1, form->inputs, factor, linear_atom(&search->arena, input));
 }
 
-static void add_summand(form_t *form, uint32_t input, value_t factor) {
-    for (size_t i = 0; i < form->summands.count; i++) {
-        summand_t *summand = &form->summands.items[i];
-        if (summand->input == input) {
-            summand->factor = value_add(summand->factor, factor);
-            return;
-        }
-    }
-    vec_push(&form->summands, (summand_t){input, factor});
-}
-
-static void add_form(terms_t *terms, form_t *form, value_t factor, const form_t *other) {
-    for (size_t i = 0; i < other->summands.count; i++)
-        add_summand(form, other->summands.items[i].input,
-                    value_multiply(factor, other->summands.items[i].factor));
+static void add_form(search_t *search, form_t *form, value_t factor, const form_t *other) {
+    terms_t *terms = search->terms;
+    form->inputs = linear_mix(&search->arena, 1, form->inputs, factor, other->inputs);
     form->rest = term_add(terms, form->rest, term_scale(terms, factor, other->rest));
     form->value = value_add(form->value, value_multiply(factor, other->value));
 }
@@ -219,7 +202,7 @@ static void add_constant(terms_t *terms, form_t *form, value_t constant) {
 static void linearise(search_t *search, form_t *form, value_t factor, term_t term) {
     bool open = term->has & TERM_HAS_VAR;
     if (term->op == TERM_VAR) {
-        add_summand(form, (uint32_t)term->payload, factor);
+        add_input(search, form, term, factor);
     } else if (open && term->op == TERM_ADD) {
         for (size_t i = 0; i < term->count && !stop_due(search->stop); i++)
             linearise(search, form, factor, term->args[i]);
@@ -255,12 +238,12 @@ static void add_comparison(search_t *search, term_t term) {
 }
 
 // An equality on the input if there is one, else the nearest bound whose factor has this sign.
-static const form_t *tightest(const search_t *search, uint32_t input, int sign) {
+static const form_t *tightest(const search_t *search, term_t input, int sign) {
     const form_t *best = NULL;
     value_t best_slack = 0;
     for (size_t i = 0; i < search->forms.count; i++) {
         const form_t *form = &search->forms.items[i];
-        value_t factor = factor_of(form, input);
+        value_t factor = linear_factor(form->inputs, input);
         if (factor != 0 && form->relation == TERM_EQ)
             return form;
         if (value_sign(factor) != sign)
@@ -275,21 +258,14 @@ static const form_t *tightest(const search_t *search, uint32_t input, int sign) 
     return best;
 }
 
-static bool has_other_inputs(const form_t *form, uint32_t input) {
-    for (size_t i = 0; i < form->summands.count; i++)
-        if (form->summands.items[i].input != input && form->summands.items[i].factor != 0)
-            return true;
-    return false;
-}
-
 // Sets an integer input to the nearest value that a bound `factor * input + rest <= 0` admits.
-static void round_to_bound(const search_t *search, uint32_t input, const form_t *bound,
-                           form_t *equation) {
+static void round_to_bound(search_t *search, term_t input, const form_t *bound, form_t *equation) {
     terms_t *terms = search->terms;
-    value_t factor = factor_of(bound, input), example = trace_row(search->example, 0)[input];
+    value_t factor = linear_factor(bound->inputs, input),
+            example = trace_row(search->example, 0)[input->payload];
     value_t rest = value_subtract(bound->value, value_multiply(factor, example));
     value_t sign = -value_sign(factor), divisor = value_abs(factor);
-    add_summand(equation, input, 1);
+    add_input(search, equation, input, 1);
     equation->rest = term_scale(terms, sign,
                                 term_binary(terms, TERM_DIV, term_scale(terms, -1, bound->rest),
                                             term_const(terms, SORT_INT, divisor)));
@@ -298,50 +274,44 @@ static void round_to_bound(const search_t *search, uint32_t input, const form_t 
 }
 
 // An equation `input + ... = 0` that keeps all the forms true.
-static form_t choose_equation(search_t *search, uint32_t input) {
+static form_t choose_equation(search_t *search, term_t input) {
     terms_t *terms = search->terms;
-    sort_t sort = search->system->variables.items[input].type.sort;
+    sort_t sort = input->sort;
     form_t equation = {.rest = term_const(terms, sort, 0)};
     const form_t *lower = tightest(search, input, -1), *upper = tightest(search, input, 1);
     const form_t *bound = lower ? lower : upper;
-    value_t factor = bound ? factor_of(bound, input) : 0;
+    value_t factor = bound ? linear_factor(bound->inputs, input) : 0;
     bool rounds = sort == SORT_INT && value_abs(factor) != 1;
-    if (!bound || search->responses[input] || (rounds && has_other_inputs(bound, input))) {
-        value_t value = trace_row(search->example, 0)[input];
-        add_summand(&equation, input, 1);
+    if (!bound || search->responses[input->payload] || (rounds && bound->inputs.count > 1)) {
+        value_t value = trace_row(search->example, 0)[input->payload];
+        add_input(search, &equation, input, 1);
         equation.rest = term_const(terms, sort, value_negate(value));
     } else if (rounds) {
         round_to_bound(search, input, bound, &equation);
     } else if (bound->relation == TERM_LT && lower && upper) {
-        add_form(terms, &equation, value_divide(1, value_multiply(2, factor)), lower);
-        add_form(terms, &equation, value_divide(1, value_multiply(2, factor_of(upper, input))),
-                 upper);
+        add_form(search, &equation, value_divide(1, value_multiply(2, factor)), lower);
+        add_form(search, &equation,
+                 value_divide(1, value_multiply(2, linear_factor(upper->inputs, input))), upper);
     } else {
-        add_form(terms, &equation, value_divide(1, factor), bound);
+        add_form(search, &equation, value_divide(1, factor), bound);
         if (bound->relation == TERM_LT)
             add_constant(terms, &equation, value_sign(factor));
     }
     return equation;
 }
 
-static void eliminate(search_t *search, uint32_t input) {
+static void eliminate(search_t *search, term_t input) {
     terms_t *terms = search->terms;
     form_t equation = choose_equation(search, input);
-    term_t sum = equation.rest;
-    for (size_t i = 0; i < equation.summands.count; i++) {
-        summand_t summand = equation.summands.items[i];
-        if (summand.input != input)
-            sum = term_add(
-                terms, sum,
-                term_scale(terms, summand.factor, system_var(search->system, summand.input)));
-    }
-    search->responses[input] = term_scale(terms, -1, sum);
+    linear_t others =
+        linear_mix(&search->arena, 1, equation.inputs, -1, linear_atom(&search->arena, input));
+    search->responses[input->payload] = term_scale(
+        terms, -1, term_add(terms, equation.rest, linear_term(terms, others, input->sort)));
     for (size_t i = 0; i < search->forms.count; i++) {
-        value_t factor = factor_of(&search->forms.items[i], input);
+        value_t factor = linear_factor(search->forms.items[i].inputs, input);
         if (factor != 0)
-            add_form(terms, &search->forms.items[i], value_negate(factor), &equation);
+            add_form(search, &search->forms.items[i], value_negate(factor), &equation);
     }
-    vec_free(&equation.summands);
 }
 
 static void respond_by_bounds(search_t *search, term_t condition) {
@@ -354,14 +324,9 @@ static void respond_by_bounds(search_t *search, term_t condition) {
         else
             push_reasons(search, term);
     }
-    for (size_t i = 0; i < search->forms.count && !stop_due(search->stop); i++) {
-        const form_t *form = &search->forms.items[i];
-        for (size_t j = 0; j < form->summands.count; j++)
-            if (form->summands.items[j].factor != 0) {
-                eliminate(search, form->summands.items[j].input);
-                j = SIZE_MAX; // again from the first, since the factors have changed
-            }
-    }
+    for (size_t i = 0; i < search->forms.count && !stop_due(search->stop); i++)
+        while (search->forms.items[i].inputs.count)
+            eliminate(search, search->forms.items[i].inputs.items[0].atom);
     pin_inputs(search, condition);
 }
 
@@ -379,8 +344,7 @@ term_t viable_region(const system_t *system, term_t condition, trace_t *step, co
     if (!stop_due(stop))
         region =
             term_rewrite(search.terms, with_responses(&search, condition), advance, &search, NULL);
-    for (size_t i = 0; i < search.forms.count; i++)
-        vec_free(&search.forms.items[i].summands);
+    arena_free(&search.arena);
     vec_free(&search.forms);
     vec_free(&search.pending);
     map_free(&search.rewritten);

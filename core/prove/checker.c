@@ -3,7 +3,7 @@
 // means a counterexample of r + 1 steps, and none shorter.
 #include "core/prove/checker.h"
 
-#include "core/prove/checker_cube.h"
+#include "core/prove/literals.h"
 #include "core/smt/least.h"
 
 checker_t *checker_new(task_t *task, smt_t *smt, uint32_t goal) {

@@ -1,7 +1,7 @@
 // Verification conditions by case. A case is one way through the `if`s that decide a conjunct.
 #include "core/prove/checker.h"
 
-#include "core/prove/checker_cube.h"
+#include "core/prove/literals.h"
 #include "core/smt/least.h"
 
 enum {

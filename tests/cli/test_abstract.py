@@ -82,6 +82,17 @@ class AbstractTest(ProgramTest):
         graph = self.json("abstract", "--max-states", "4", BAKERY, status=3)
         self.assertFalse(graph["complete"] or "lemma" in graph)
 
+    def test_an_incomplete_graph_clears_the_steps_that_it_covers_and_pipes_nothing(self):
+        (result,) = self.json("abstract", BAKERY, "--max-states", "3", status=3)["properties"]
+        self.assertEqual(result["cleared"], 1)
+        piped = self.gloss("abstract", BAKERY, "--max-states", "3", "--aut", "-", status=3)
+        self.assertEqual(piped.stdout, "")
+
+    def test_what_all_states_share_is_said_once(self):
+        text = self.gloss("abstract", BAKERY, "--predicate", "a = Idle", "--predicate", "exclusive").stdout
+        self.assertRegex(text, r"always +exclusive\n")
+        self.assertIn("[1] a = Idle\n", text)
+
     def test_aldebaran(self):
         header, *lines = self.gloss("abstract", "--aut", "-", BAKERY).stdout.splitlines()
         self.assertEqual((header, len(lines)), ("des (0, 28, 9)", 28))

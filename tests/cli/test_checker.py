@@ -32,6 +32,11 @@ class CheckerTest(ProgramTest):
         self.assertTrue(all(c["holds"] for c in conditions(last)))
         self.assertEqual(result["checker"]["outcome"], "inductive")
 
+    def test_a_case_says_nothing_twice(self):
+        first = self.strengthen(AIRLOCK)["checker"]["rounds"][0]
+        self.assertEqual({c["case"] for c in conditions(first) if not c["holds"]},
+                         {"push and at = Inside", "push and at = Outside"})
+
     def test_a_proved_obligation_is_a_lemma(self):
         demo = DEMOS / "dispenser.lus"
         (only,) = self.strengthen(demo)["checker"]["rounds"]

@@ -236,6 +236,11 @@ class Diff(SetTest):
         text = self.gloss("diff", "new.lus", self.model).stdout
         self.assertIn("ok: falsified (8 steps) → valid\n1 verdict and 0 classes changed", text)
 
+    def test_an_unknown_verdict_is_no_change(self) -> None:
+        self.write("old.lus", HARD.replace("1000000000", "2"))
+        text = self.gloss("diff", "old.lus", self.write("new.lus", HARD), "--timeout", "2", status=3).stdout
+        self.assertIn("0 verdicts and 0 classes changed, as far as is known", text)
+
     def test_changed_classes(self) -> None:
         edited = counter().replace("GUARD and y > LIMIT", "over").replace(": int;", ": int; over : bool;")
         self.write("new.lus", edited.replace("let", "let over = y > LIMIT;"))

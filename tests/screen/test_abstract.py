@@ -32,6 +32,13 @@ class AbstractTest(ScreenTest):
         terminal.wait("31 predecessors", "when i0 and i1 and i2 and i3 and i4")
         self.quit(terminal)
 
+    def test_a_long_heading_wraps(self):
+        terminal = self.open("--max-states", "3", DEMOS / "bakery.lus")
+        terminal.wait("VALID")
+        terminal.press("A")
+        terminal.wait("INCOMPLETE", "monomials.")
+        self.quit(terminal)
+
     def test_the_checker_is_stepped(self):
         terminal = self.open("--no-invariants", DEMOS / "airlock.lus")
         terminal.wait("VALID")

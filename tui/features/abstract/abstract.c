@@ -16,7 +16,7 @@ static bool add_given(survey_t *survey, const char *option, bool observed) {
     return true;
 }
 
-// Sets `to_output` if it went to standard output.
+// Sets `to_output` if it is meant for standard output.
 static status_t write_if_asked(const survey_t *survey, const char *option, graph_format_t format,
                                bool *to_output) {
     const char *path = option_text(survey->inquiry.analysis->options, option);
@@ -26,7 +26,7 @@ static status_t write_if_asked(const survey_t *survey, const char *option, graph
         shell_warn("%s", failure);
     else if (failure)
         status = shell_fail("%s", failure);
-    *to_output |= path && !failure && strcmp(path, "-") == 0;
+    *to_output |= path && strcmp(path, "-") == 0;
     free(failure);
     return status;
 }

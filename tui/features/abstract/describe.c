@@ -18,13 +18,25 @@ static void add_terms(const survey_t *survey, const term_list_t *terms, line_t *
     }
 }
 
+// What is true in a state, less what `known` says.
+static term_list_t literals_beside(const survey_t *survey, uint32_t state,
+                                   const term_list_t *known) {
+    term_list_t literals = survey_literals(survey, state);
+    size_t kept = 0;
+    for (size_t i = 0; i < literals.count; i++)
+        if (!term_list_has(known, literals.items[i]))
+            literals.items[kept++] = literals.items[i];
+    literals.count = kept;
+    return literals;
+}
+
 static void add_number(const survey_t *survey, uint32_t state, line_t *line) {
     bool bad = bitset_count(survey_graph(survey)->states.items[state].breaks) > 0;
     line_format(line, bad ? STYLE_STATE_BAD : STYLE_STATE, "[%u%s]", state, bad ? "!" : "");
 }
 
 void survey_add_state(const survey_t *survey, uint32_t state, line_t *line) {
-    term_list_t literals = survey_literals(survey, state);
+    term_list_t literals = literals_beside(survey, state, &survey->common);
     add_number(survey, state, line);
     line_add(line, STYLE_PLAIN, " ");
     line->gutter = line_width(line);
@@ -32,7 +44,10 @@ void survey_add_state(const survey_t *survey, uint32_t state, line_t *line) {
         line_format(line, STYLE_STATE_BAD, "may break %s: ", survey_goal_name(survey, goal));
     add_terms(survey, &literals, line);
     if (!literals.count)
-        line_add(line, STYLE_DIM, state ? "nothing is decided" : "before the first step");
+        line_add(line, STYLE_DIM,
+                 !state                 ? "before the first step"
+                 : survey->common.count ? "nothing more is decided"
+                                        : "nothing is decided");
     if (state >= survey_graph(survey)->explored)
         line_add(line, STYLE_UNKNOWN, "  (not explored)");
     vec_free(&literals);
@@ -98,21 +113,36 @@ static void add_open_refutation(const survey_t *survey, const refutation_t *refu
                  "nothing: no predicate was found that rules it out");
 }
 
+// A list of labelled terms, of which those with one label share a line as far as `width` allows.
+typedef struct {
+    page_t *page;
+    size_t width;
+    const char *label; // of its last line
+} list_t;
+
+static void add_to_list(const survey_t *survey, list_t *list, const char *label, term_t term) {
+    line_t text = {0}, *line = &vec_last(list->page).line;
+    add_term(survey, term, &text);
+    if (strcmp(label, list->label) == 0 && line_width(line) + 2 + line_width(&text) <= list->width)
+        line_add(line, STYLE_PLAIN, ", ");
+    else
+        line = add_labelled(list->page, list->label = label);
+    line_append(line, &text);
+    line_free(&text);
+}
+
 static void add_predicates(const survey_t *survey, size_t width, page_t *page) {
-    line_t *line = NULL, text = {0};
-    const char *label = "";
+    list_t list = {page, width, ""};
     for (size_t i = 0; i < survey->predicates.count; i++) {
         const predicate_t *predicate = &survey->predicates.items[i];
-        const char *own = predicate->observed && survey->minimised ? "observed" : predicate->origin;
-        line_clear(&text);
-        add_term(survey, predicate->term, &text);
-        if (line && strcmp(own, label) == 0 && line_width(line) + 2 + line_width(&text) <= width)
-            line_add(line, STYLE_PLAIN, ", ");
-        else
-            line = add_labelled(page, label = own);
-        line_append(line, &text);
+        add_to_list(survey, &list,
+                    predicate->observed && survey->minimised ? "observed" : predicate->origin,
+                    predicate->term);
     }
-    line_free(&text);
+    if (survey->common.count)
+        page_format(page, STYLE_HEADING, "The same in every state");
+    for (size_t i = 0; i < survey->common.count; i++)
+        add_to_list(survey, &list, "always", survey->common.items[i]);
 }
 
 void survey_predicates_page(const survey_t *survey, size_t width, page_t *page) {
@@ -136,13 +166,8 @@ void survey_predicates_page(const survey_t *survey, size_t width, page_t *page) 
 // An edge between `state` and `other`, with what is different there.
 static void add_neighbour(const survey_t *survey, uint32_t state, uint32_t other, bool outward,
                           page_t *page) {
-    term_list_t here = survey_literals(survey, state), there = survey_literals(survey, other);
-    size_t differing = 0;
-    for (size_t i = 0; i < there.count; i++)
-        if (!term_list_has(&here, there.items[i]))
-            there.items[differing++] = there.items[i];
-    there.count = differing;
-
+    term_list_t here = survey_literals(survey, state),
+                there = literals_beside(survey, other, &here);
     line_t *line = page_add(page, other);
     line_format(line, STYLE_EDGE, "  %s ", outward ? glyph("→", "->") : glyph("←", "<-"));
     add_number(survey, other, line);
@@ -150,7 +175,7 @@ static void add_neighbour(const survey_t *survey, uint32_t state, uint32_t other
     survey_add_condition(survey, outward ? state : other, outward ? other : state, line);
     if (other == state || !other)
         line_add(line, STYLE_DIM, other ? "  stays" : "  the start");
-    else if (differing)
+    else if (there.count)
         line_add(line, STYLE_DIM, outward ? "  then " : "  from ");
     add_terms(survey, &there, line);
     vec_free(&here);

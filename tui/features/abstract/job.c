@@ -85,6 +85,16 @@ static void put_abstraction(packet_t *packet, const system_t *system,
     put_graph(packet, &abstraction->explorer->graph);
 }
 
+static void put_quotient(packet_t *packet, const abstraction_t *abstraction) {
+    index_list_t classes = {0};
+    graph_t quotient =
+        graph_minimise(&abstraction->explorer->graph, &abstraction->predicates, &classes);
+    put_graph(packet, &quotient);
+    put_indices(packet, &classes);
+    graph_free(&quotient);
+    vec_free(&classes);
+}
+
 static void get_abstraction(packet_t *packet, survey_t *survey) {
     const system_t *system = survey->inquiry.system;
     survey->status = (abstraction_status_t)packet_get(packet);
@@ -116,6 +126,8 @@ static void send_graph(job_t *job, survey_t *survey) {
     packet_t event = inquiry_event(inquiry);
     packet_put(&event, NEWS_GRAPH);
     put_abstraction(&event, inquiry->system, survey->abstraction);
+    if (survey->abstraction->status == ABSTRACTION_COMPLETE)
+        put_quotient(&event, survey->abstraction);
     job_send(job, &event);
 }
 
@@ -203,7 +215,10 @@ static void receive_graph(survey_t *survey, packet_t *event) {
     survey->asked = bitset_new(survey->graph.states.count);
     if (survey->status != ABSTRACTION_COMPLETE)
         return;
-    survey->quotient = graph_minimise(&survey->graph, &survey->predicates, &survey->classes);
+    survey->quotient = get_graph(event);
+    survey->classes = get_indices(event);
+    graph_common_literals(survey->inquiry.system, &survey->predicates, &survey->graph,
+                          &survey->common);
     survey->reachable =
         graph_reachable_term(survey->inquiry.system->terms, &survey->predicates, &survey->graph);
 }

@@ -23,6 +23,7 @@ void survey_forget(survey_t *survey) {
         refutation_free(&survey->refutations.items[i]);
     vec_free(&survey->refutations);
     vec_free(&survey->classes);
+    vec_free(&survey->common);
     map_free(&survey->conditions);
     free(survey->asked);
     survey->asked = NULL;

@@ -21,10 +21,11 @@ typedef struct {
     VEC(refutation_t) refutations;
     size_t invariants;
     bool assisted;
-    term_t reachable; // or null
-    map_t conditions; // by survey_edge_key
-    bitset_t *asked;  // the states whose conditions have come, or been asked for
-    graph_t quotient; // if the graph is complete
+    term_t reachable;   // or null
+    term_list_t common; // literals of every state, if the graph is complete
+    map_t conditions;   // by survey_edge_key
+    bitset_t *asked;    // the states whose conditions have come, or been asked for
+    graph_t quotient;   // if the graph is complete
     index_list_t classes;
 
     // In the job.

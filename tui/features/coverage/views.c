@@ -52,10 +52,14 @@ static void build_coverage(view_t *view) {
     mark_entries(state, view, ENTRY_FINDING);
     matrix_add_figures(matrix, &view->rows);
     mark_entries(state, view, ENTRY_GOAL);
+    if (bitset_count(matrix->unneeded))
+        line_add_count(page_format(&view->rows, STYLE_HEADING, "No property needs "), STYLE_HEADING,
+                       bitset_count(matrix->unneeded), "element");
     BITSET_EACH (element, matrix->unneeded) {
+        const element_t *unneeded = &matrix->system->elements.items[element];
         line_t *line = page_add(&view->rows, element);
-        line_add(line, STYLE_DIM, "No property needs ");
-        line_add(line, STYLE_PLAIN, matrix->system->elements.items[element].name);
+        line_format(line, STYLE_PLAIN, "    %s", unneeded->name);
+        line_format(line, STYLE_DIM, "  line %u", span_line(matrix->model, unneeded->span));
     }
     mark_entries(state, view, ENTRY_ELEMENT);
 }

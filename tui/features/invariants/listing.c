@@ -6,7 +6,7 @@
 
 // Of the time left, and the seconds without --timeout: for generating, and then for proving.
 static const double STAGE_SHARE = 0.5, STAGE_SECONDS = 20;
-enum { ORIGIN_WIDTH = 16, NEEDED_WIDTH = 8 };
+enum { ORIGIN_WIDTH = 19, NEEDED_WIDTH = 8 };
 
 void listing_free(listing_t *listing) {
     inquiry_end(&listing->inquiry);

@@ -1,7 +1,7 @@
 // Cubes of states, in literals that a person can read: `y1 <= y2` and `mode <> Off` rather than
 // bounds on sums.
-#ifndef CORE_PROVE_CHECKER_CUBE_H
-#define CORE_PROVE_CHECKER_CUBE_H
+#ifndef CORE_PROVE_LITERALS_H
+#define CORE_PROVE_LITERALS_H
 
 #include "core/prove/task.h"
 

@@ -1,4 +1,4 @@
-#include "core/prove/checker_cube.h"
+#include "core/prove/literals.h"
 
 #include "core/prove/linear.h"
 #include "core/prove/preimage.h"
