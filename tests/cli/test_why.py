@@ -142,6 +142,29 @@ class WhatIf(ExplorerTest):
         said = self.ask(BRAKES, "cut rear", "why front", "cut front", "why", status=1)
         self.assertRegex(said, r"(?s)MUST: in every core.*ok is falsified")
 
+    def test_undo_covers_lemmas(self) -> None:
+        lines = ["cut horn", "lemma cap = 50", "undo", "undo", "redo", "redo", "drop-lemmas", "undo"]
+        said = self.ask(BRAKES, *lines, "print properties")
+        self.assertEqual(
+            re.findall(r"(?m)^(?:cut|restored|offered|dropped) .*", said),
+            ["cut horn", "dropped the lemma cap = 50", "restored horn", "cut horn"]
+            + ["offered the lemma cap = 50"] * 2,
+        )
+        self.assertRegex(said, "✓ cap = 50 +valid")
+
+    def test_all_equations_of_a_block_stand_for_their_variable(self) -> None:
+        model = """node main(c: bool) returns (x, y: int);
+let
+  if c then x = 1; y = 0;
+  else y = 7; x = 2;
+  fi
+  check x > 0;
+tel
+"""
+        said = self.ask(model, "operands", "close", "goto 4", "key l", "why")
+        self.assertIn("3  x = 1; ⋯ x = 2;", said)
+        self.assertIn("== Why y", said)
+
     def test_undo_and_redo(self) -> None:
         said = self.ask(BRAKES, "cut rear, horn", "restore horn", "undo", "undo", "redo", "restore")
         self.assertEqual(
@@ -155,9 +178,9 @@ class WhatIf(ExplorerTest):
                 "restored rear and horn",
             ],
         )
-        self.assertIn("no cut to undo", self.refusal(BRAKES, "undo"))
+        self.assertIn("no cut or lemma to undo", self.refusal(BRAKES, "undo"))
         refusal = self.refusal(BRAKES, "cut rear", "undo", "cut horn", "redo")
-        self.assertIn("no cut to redo", refusal)
+        self.assertIn("no cut or lemma to redo", refusal)
 
     def test_one_bad_name_cuts_nothing(self) -> None:
         self.assertIn("MAY", self.ask(BRAKES, "cut rear nothing", "why front", status=2))

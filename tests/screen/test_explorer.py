@@ -132,6 +132,13 @@ class Explorer(ScreenTest):
         again.press(":", "e", "l", "Up")
         again.wait(":element horn")
 
+    def test_folding_before_any_result(self):
+        terminal = self.open(self.write("m.lus", "node main(x: int) returns (y: int);\nlet y = x; tel\n"))
+        terminal.wait_match(r"\d\.\d\d s")
+        terminal.press("f")
+        terminal.wait("(folded)", "y = x")
+        self.quit(terminal)
+
     def test_mouse(self):
         terminal = self.brakes(text=BOTH, TERM="xterm-256color")
         terminal.click(*terminal.find("cap - 1"))

@@ -130,7 +130,7 @@ class TutorialTest(ScreenTest):
             # A capture can catch a frame half drawn. This one is whole once a later one shows.
             terminal.command(f"echo ready {steps}.")
             step = re.search(STEP, terminal.wait(f"ready {steps}."))[0]
-            task = terminal.wait_match(r"▶ ((?:Press|Type|Move to|Select) .*?)   C-")
+            task = terminal.wait_match(r"▶ ((?:Press|Type|Move to|Select) .*?)(?: to go on)?   C-")
             self.obey(terminal, task[1])
             steps += 1
         text = (DEMOS / "tutorial.tour").read_text()

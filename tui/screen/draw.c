@@ -47,7 +47,8 @@ static void draw_borders(const layout_t *layout, rectangle_t area) {
 
 // ---- The top bar
 
-static void add_verdict(line_t *line, const session_t *session, bool brief) {
+static void add_verdict(line_t *line, const session_t *session, int brevity) {
+    bool brief = brevity >= 2;
     const outcome_t *outcome = session_outcome(session);
     const goal_t *goal = &session->system->goals.items[session->goal];
     size_t width = text_width(goal->name), most = brief ? 16 : 32;
@@ -65,7 +66,7 @@ static void add_verdict(line_t *line, const session_t *session, bool brief) {
         line_add(line, STYLE_PLAIN, ")");
     }
     size_t cores = outcome->explanation.cores.count;
-    if (cores)
+    if (cores && brevity < 3)
         line_format(line, STYLE_PLAIN, "  %zu%s", cores,
                     !outcome->explanation.complete ? "+ cores"
                     : cores == 1                   ? " core"
@@ -94,12 +95,12 @@ static size_t count_warnings(const session_t *session) {
     return session->model && !session->broken ? session->model->diagnostics.count : 0;
 }
 
-// The greater `brevity`, from 0 to 2, the less it says.
+// The greater `brevity`, from 0 to 3, the less it says.
 static void make_bar(session_t *session, int brevity, line_t *left, line_t *right) {
-    line_add(left, STYLE_STRONG, " gloss");
+    line_add(left, STYLE_STRONG, brevity < 3 ? " gloss " : "");
     const char *title = session->title, *slash = title ? strrchr(title, '/') : NULL;
     if (title)
-        line_format(left, STYLE_PLAIN, "  %s", brevity && slash && slash[1] ? slash + 1 : title);
+        line_format(left, STYLE_PLAIN, " %s", brevity && slash && slash[1] ? slash + 1 : title);
     if (session->model && brevity < 2)
         line_format(left, STYLE_PLAIN, "  node %s", session->system->name);
     if (session->broken && session->model)
@@ -112,14 +113,14 @@ static void make_bar(session_t *session, int brevity, line_t *left, line_t *righ
         if (feature->status)
             feature->status(session, left);
     if (session->goal != NONE)
-        add_verdict(right, session, brevity == 2);
+        add_verdict(right, session, brevity);
     add_activity(right, session);
     line_add(right, STYLE_PLAIN, " ");
 }
 
 static void draw_bar(session_t *session, int width) {
     line_t left = {0}, right = {0};
-    for (int brevity = 0; brevity <= 2; brevity++) {
+    for (int brevity = 0; brevity <= 3; brevity++) {
         line_clear(&left);
         line_clear(&right);
         make_bar(session, brevity, &left, &right);

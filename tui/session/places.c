@@ -24,20 +24,58 @@ static void arrange(place_list_t *list) {
     }
 }
 
-further_equation_t equation_at(const model_t *model, const system_t *system, uint32_t element,
-                               span_t span) {
-    const element_t *first = &system->elements.items[element];
-    const equation_list_t *further = model_further_equations(model, system);
-    for (size_t i = 0; !span_touches(first->span, span) && i < further->count; i++)
-        if (further->items[i].element == element && span_touches(further->items[i].span, span))
+static int by_element(const void *left, const void *right) {
+    const further_equation_t *a = left, *b = right;
+    if (a->element != b->element)
+        return a->element < b->element ? -1 : 1;
+    return (a->span.start > b->span.start) - (a->span.start < b->span.start);
+}
+
+static size_t first_further(const equation_list_t *further, uint32_t element) {
+    size_t low = 0, high = further->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (further->items[middle].element < element)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static further_equation_t own_equation(const system_t *system, uint32_t element) {
+    const element_t *own = &system->elements.items[element];
+    return (further_equation_t){element, own->span, own->name_span};
+}
+
+equation_list_t places_equations(const places_t *places, const system_t *system, uint32_t element) {
+    const equation_list_t *further = &places->further;
+    equation_list_t all = {0};
+    vec_push(&all, own_equation(system, element));
+    for (size_t i = first_further(further, element);
+         i < further->count && further->items[i].element == element; i++)
+        vec_push(&all, further->items[i]);
+    qsort(all.items, all.count, sizeof *all.items, by_element);
+    return all;
+}
+
+further_equation_t places_equation_at(const places_t *places, const system_t *system,
+                                      uint32_t element, span_t span) {
+    const equation_list_t *further = &places->further;
+    further_equation_t own = own_equation(system, element);
+    for (size_t i = span_touches(own.span, span) ? further->count : first_further(further, element);
+         i < further->count && further->items[i].element == element; i++)
+        if (span_touches(further->items[i].span, span))
             return further->items[i];
-    return (further_equation_t){
-        .element = element, .span = first->span, .name_span = first->name_span};
+    return own;
 }
 
 places_t places_of(const model_t *model, const system_t *system) {
     places_t places = {0};
-    const equation_list_t *further = model_further_equations(model, system);
+    equation_list_t *further = &places.further;
+    vec_copy(further, model_further_equations(model, system));
+    if (further->count)
+        qsort(further->items, further->count, sizeof *further->items, by_element);
     for (size_t i = 0; i < further->count; i++)
         add(&places.of[PLACE_ELEMENT], further->items[i].span, further->items[i].element);
     for (uint32_t i = 0; i < system->elements.count; i++)
@@ -54,6 +92,7 @@ places_t places_of(const model_t *model, const system_t *system) {
 void places_free(places_t *places) {
     for (place_kind_t kind = 0; kind < PLACE_KINDS; kind++)
         vec_free(&places->of[kind]);
+    vec_free(&places->further);
 }
 
 void places_find(const places_t *places, place_kind_t kind, span_t span, index_list_t *found) {

@@ -14,15 +14,17 @@ typedef struct {
 
 typedef VEC(place_t) place_list_t;
 
-// Each list is in source order.
 typedef struct {
-    place_list_t of[PLACE_KINDS];
+    place_list_t of[PLACE_KINDS]; // each in source order
+    equation_list_t further;      // by element, and then in source order
 } places_t;
 
 places_t places_of(const model_t *model, const system_t *system);
-// A block gives an element several equations: this is the one that touches a span, or the first.
-further_equation_t equation_at(const model_t *model, const system_t *system, uint32_t element,
-                               span_t span);
+// A block gives an element several equations. These are all of them, for the caller to free.
+equation_list_t places_equations(const places_t *places, const system_t *system, uint32_t element);
+// The one of them that touches a span, or else the element's own.
+further_equation_t places_equation_at(const places_t *places, const system_t *system,
+                                      uint32_t element, span_t span);
 void places_free(places_t *places);
 // Appends the indices of those that touch a span, in source order.
 void places_find(const places_t *places, place_kind_t kind, span_t span, index_list_t *found);

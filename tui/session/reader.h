@@ -10,7 +10,8 @@ typedef struct {
     uint32_t file, offset; // of the cursor
     bool on_name;          // the user has picked the name there
     index_list_t folded;   // each row's first line, from 1
-    uint64_t folded_for;
+    vintage_t folded_for;
+    uint32_t folded_file;
 } window_t;
 
 typedef struct {

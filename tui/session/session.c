@@ -115,6 +115,10 @@ void session_start_job(session_t *session, job_t **slot, const job_class_t *kind
 
 // ---- The selection
 
+vintage_t session_vintage(const session_t *session) {
+    return (vintage_t){session->edition, session->news, session->goal, session->call};
+}
+
 const outcome_t *session_outcome(const session_t *session) {
     return session->goal == NONE ? NULL : &session->subject->outcomes.items[session->goal];
 }
@@ -274,10 +278,13 @@ static subject_t *same_subject(const session_t *session, const analysis_t *analy
     return analysis_find_subject(analysis, session->system->name);
 }
 
-void session_set_cut(session_t *session, const bitset_t *cut) {
-    analysis_t *analysis = successor(session, session->model, INHERIT_LEMMAS);
-    if (cut)
-        subject_cut(same_subject(session, analysis), cut);
+void session_suppose(session_t *session, const bitset_t *cut, const word_list_t *lemmas) {
+    analysis_t *analysis = successor(session, session->model, 0);
+    subject_t *subject = same_subject(session, analysis);
+    subject_cut(subject, cut);
+    text_error_t error;
+    for (size_t i = 0; i < lemmas->count; i++)
+        subject_add_lemma(subject, session->model, lemmas->items[i], &error);
     switch_to(session, session->model, analysis);
 }
 
@@ -290,10 +297,6 @@ bool session_offer_lemma(session_t *session, const char *text) {
     }
     switch_to(session, session->model, analysis);
     return true;
-}
-
-void session_drop_lemmas(session_t *session) {
-    switch_to(session, session->model, successor(session, session->model, INHERIT_CUT));
 }
 
 static model_t *read_model(const session_t *session) {

@@ -4,6 +4,7 @@
 #define TUI_SESSION_SESSION_H
 
 #include "tui/analysis/analysis.h"
+#include "tui/session/command.h"
 #include "tui/session/view.h"
 
 // What feature_t.changed is told.
@@ -70,6 +71,7 @@ void session_prompt(session_t *session, const char *text);
 
 // ---- The selection
 
+vintage_t session_vintage(const session_t *session);
 // Of the selected goal, or null.
 const outcome_t *session_outcome(const session_t *session);
 void session_select_goal(session_t *session, uint32_t subject, uint32_t goal);
@@ -89,11 +91,10 @@ view_t *session_view_to_close(const session_t *session);
 
 // ---- What if. Each restarts the analysis from what it had learnt; a reload keeps their effect.
 
-// Replaces the subject's set of cut elements.
-void session_set_cut(session_t *session, const bitset_t *cut);
+// Replaces the subject's cut elements and its offered lemmas. One that no longer reads is left out.
+void session_suppose(session_t *session, const bitset_t *cut, const word_list_t *lemmas);
 // Adds a goal that serves as a lemma once it is proved. Fails on a bad expression.
 bool session_offer_lemma(session_t *session, const char *text);
-void session_drop_lemmas(session_t *session);
 // Reads the model again. If it has errors they are shown, and the old results stay.
 bool session_reload(session_t *session);
 

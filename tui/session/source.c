@@ -60,13 +60,14 @@ span_t reader_name(session_t *session, const window_t *window) {
 }
 
 // Keeps those of the elements whose name, or else whose statement, holds the cursor, if any does.
-static void keep_nearest(const system_t *system, const window_t *window, index_list_t *elements) {
+static void keep_nearest(const session_t *session, const window_t *window, index_list_t *elements) {
+    span_t cursor = {window->file, window->offset, window->offset + 1};
     for (int by_name = 1; by_name >= 0; by_name--) {
         size_t kept = 0;
         for (size_t i = 0; i < elements->count; i++) {
-            const element_t *element = &system->elements.items[elements->items[i]];
-            if (span_holds(by_name ? element->name_span : element->span, window->file,
-                           window->offset))
+            further_equation_t equation = places_equation_at(
+                &session->reader->places, session->system, elements->items[i], cursor);
+            if (span_touches(by_name ? equation.name_span : equation.span, cursor))
                 elements->items[kept++] = elements->items[i];
         }
         elements->count = kept ? kept : elements->count;
@@ -77,7 +78,7 @@ uint32_t reader_element(session_t *session) {
     const window_t *window = reader_window(session);
     index_list_t elements = {0};
     reader_find(session, PLACE_ELEMENT, line_under(session, window), &elements);
-    keep_nearest(session->system, window, &elements);
+    keep_nearest(session, window, &elements);
     uint32_t element = reader_foremost(session, &elements);
     vec_free(&elements);
     return element;
@@ -156,11 +157,11 @@ static uint32_t last_line(const source_t *source) {
 
 // A run of irrelevant lines, with the comments between them, becomes one row.
 static void fold(const session_t *session, window_t *window) {
-    uint64_t state = hash_mix(hash_mix(session->edition, session->news), window->file);
-    state = hash_mix(hash_mix(state, session->goal), session->call);
-    if (window->folded_for == state)
+    if (vintage_equal(window->folded_for, session_vintage(session)) &&
+        window->folded_file == window->file)
         return;
-    window->folded_for = state;
+    window->folded_for = session_vintage(session);
+    window->folded_file = window->file;
     window->folded.count = 0;
     uint8_t *lines = classify_lines(session, window);
     uint32_t last = last_line(source_of(session, window));
@@ -358,7 +359,7 @@ static span_t opening_place(const session_t *session) {
     return session->system->calls.items[0].node_span;
 }
 
-static void take_system(session_t *session) {
+static void take_system(session_t *session, unsigned changes) {
     bool first = !session->reader;
     if (first)
         session->reader = xcalloc(1, sizeof *session->reader);
@@ -366,8 +367,11 @@ static void take_system(session_t *session) {
     bool reloaded = reader->model != session->model;
     if (reloaded)
         take_model(reader, session->model);
-    places_free(&reader->places);
-    reader->places = places_of(session->model, session->system);
+    // A cut or a lemma moves nothing in the source.
+    if (changes & CHANGE_INDICES) {
+        places_free(&reader->places);
+        reader->places = places_of(session->model, session->subject->written);
+    }
     for (size_t i = 0; i < reader->trail.count && session->call == NONE; i++)
         reader->trail.items[i].call = NONE;
     if (first) {
@@ -380,11 +384,11 @@ static void take_system(session_t *session) {
 
 void reader_changed(session_t *session, unsigned changes) {
     if (changes & CHANGE_SYSTEM)
-        take_system(session);
+        take_system(session, changes);
     if (!(changes & CHANGE_ELEMENT) || session->element == NONE)
         return;
-    further_equation_t equation =
-        equation_at(session->model, session->system, session->element, source_cursor(session));
+    further_equation_t equation = places_equation_at(&session->reader->places, session->system,
+                                                     session->element, source_cursor(session));
     if (equation.span.end == equation.span.start ||
         span_touches(equation.span, source_cursor(session)))
         return;

@@ -22,6 +22,9 @@ typedef struct {
 
 // Restyles the part of `span` that is on the line.
 void source_paint(source_line_t *line, span_t span, style_t style);
+// The statement on the line of one of its elements, which a block may give several.
+further_equation_t source_equation(const session_t *session, const source_line_t *line,
+                                   uint32_t element);
 // Appends the sites of the line's elements and goals that touch it, parents before children.
 void source_sites(const session_t *session, const source_line_t *line, index_list_t *sites);
 

@@ -115,6 +115,11 @@ void source_paint(source_line_t *line, span_t span, style_t style) {
     memset(line->styles + (start - line->span.start), style, end - start);
 }
 
+further_equation_t source_equation(const session_t *session, const source_line_t *line,
+                                   uint32_t element) {
+    return places_equation_at(&session->reader->places, session->system, element, line->span);
+}
+
 static void add_sites(const system_t *system, span_t span, uint32_t root, index_list_t *sites) {
     const site_t *all = system->sites.items;
     if (root == NONE || !span_touches(all[root].span, span))
@@ -141,18 +146,13 @@ void source_sites(const session_t *session, const source_line_t *line, index_lis
 
 // ---- Classes and verdicts
 
-static further_equation_t equation_on(const session_t *session, const source_line_t *line,
-                                      uint32_t element) {
-    return equation_at(session->model, session->system, element, line->span);
-}
-
 static void paint_classes(const session_t *session, source_line_t *line) {
     // Those that stand for the line are painted last.
     for (standing_t standing = STANDING_IRRELEVANT; standing < STANDING_KINDS; standing++) {
         for (size_t i = 0; i < line->elements.count; i++) {
             uint32_t element = line->elements.items[i];
             if (standing_of(session, element) == standing)
-                source_paint(line, equation_on(session, line, element).name_span,
+                source_paint(line, source_equation(session, line, element).name_span,
                              looks[standing].style);
         }
     }
@@ -162,11 +162,11 @@ static void paint_classes(const session_t *session, source_line_t *line) {
 static void paint_statements(const session_t *session, source_line_t *line) {
     const uint32_t *elements = line->elements.items;
     for (size_t first = 0, next; first < line->elements.count; first = next) {
-        span_t span = equation_on(session, line, elements[first]).span;
+        span_t span = source_equation(session, line, elements[first]).span;
         standing_t standing = standing_of(session, elements[first]);
         bool alike = true;
         for (next = first; next < line->elements.count &&
-                           equation_on(session, line, elements[next]).span.start == span.start;
+                           source_equation(session, line, elements[next]).span.start == span.start;
              next++)
             alike &= standing_of(session, elements[next]) == standing;
         if (alike && (standing == STANDING_IRRELEVANT || standing == STANDING_CUT))
@@ -198,7 +198,7 @@ static bool mark_class(const session_t *session, source_line_t *line) {
     paint_statements(session, line);
     paint_classes(session, line);
     standing_t standing = standing_of(session, element);
-    if (equation_on(session, line, element).span.start < line->span.start) {
+    if (source_equation(session, line, element).span.start < line->span.start) {
         if (standing > STANDING_IRRELEVANT && standing != STANDING_UNDECIDED)
             line_add(&line->mark, looks[standing].style,
                      standing == STANDING_MAY ? glyph("┆", ":") : glyph("│", "|"));
@@ -233,7 +233,8 @@ static void mark_verdict(const session_t *session, source_line_t *line) {
     style_t style = verdict_style(worst, verdict);
     if (!line->elements.count)
         line_add(&line->mark, style, verdict_glyph(worst, verdict));
-    if (line->elements.count || strcmp(worst->kind, "property") != 0)
+    // An obligation has no statement of its own that would say what the mark is for.
+    if (line->elements.count || worst->site == NONE)
         line_format(&line->beside, style, "  %s %s", verdict_glyph(worst, verdict), worst->kind);
 }
 

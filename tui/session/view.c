@@ -196,12 +196,14 @@ void view_mark_matches(line_t *line, pattern_t *pattern) {
 
 static void run_filter(view_t *view) {
     const session_t *session = view->session;
-    uint64_t news = session->analysis && session->analysis->job ? 0 : session->news;
-    uint64_t state =
-        hash_mix(hash_mix(hash_mix(view->count, session->edition), session->goal), news);
-    if (view->count > CHEAP_ROWS && state == view->filtered)
+    vintage_t vintage = session_vintage(session);
+    if (session->analysis && session->analysis->job)
+        vintage.news = 0;
+    if (view->count > CHEAP_ROWS && view->count == view->filtered_count &&
+        vintage_equal(vintage, view->filtered))
         return;
-    view->filtered = state;
+    view->filtered = vintage;
+    view->filtered_count = view->count;
     view->passed.count = 0;
     line_t line = {0};
     for (uint32_t row = 0; row < view->count; row++)
@@ -213,7 +215,7 @@ static void run_filter(view_t *view) {
 void view_set_filter(view_t *view, pattern_t *filter) {
     pattern_free(view->filter);
     view->filter = filter;
-    view->filtered = view->top = 0;
+    view->filtered_count = view->top = 0;
     view->stale = view->centre = true;
 }
 

@@ -9,6 +9,16 @@
 typedef struct session session_t;
 typedef struct view view_t;
 
+// What a session's marks depend on; see session_vintage. All zeroes is that of no model.
+typedef struct {
+    uint64_t edition, news;
+    uint32_t goal, call;
+} vintage_t;
+
+static inline bool vintage_equal(vintage_t a, vintage_t b) {
+    return a.edition == b.edition && a.news == b.news && a.goal == b.goal && a.call == b.call;
+}
+
 // Each pane shows the top of a stack of views, and takes no room while that is empty.
 typedef enum {
     PANE_MAIN,   // left: the source, or a large view over it
@@ -66,7 +76,8 @@ struct view {
     pattern_t *filter;
     index_list_t passed; // the rows that the filter lets through
     uint64_t edition;    // of the rows that are kept
-    uint64_t filtered;   // what `passed` was computed for
+    vintage_t filtered;  // what `passed` was computed for, and on how many rows
+    size_t filtered_count;
 };
 
 // Puts the session's view of this class on top of its pane, opening it if need be.

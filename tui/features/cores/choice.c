@@ -64,17 +64,18 @@ void choose_core(session_t *session, const bitset_t *core) {
     if (core && state->core && bitset_equal(core, state->core))
         return;
     job_cancel(state->job);
-    state->job = NULL;
     free(state->core);
     free(state->unneeded);
     state->core = core ? bitset_clone(core) : NULL;
     state->unneeded = NULL;
-    state->least = false;
-    if (!core) {
+    state->least = state->weighing = false;
+    vec_free(&state->members);
+    if (core) {
+        BITSET_EACH (element, core)
+            vec_push(&state->members, element);
+    } else {
         free(state->base);
         state->base = NULL;
-    } else if (!session->scripted) {
-        weigh_operands(session);
     }
 }
 

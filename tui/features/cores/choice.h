@@ -7,11 +7,13 @@
 // Sets rather than numbers, because the cores are sorted again as more are found.
 typedef struct {
     session_t *session;
-    bitset_t *core; // or null
-    bitset_t *base; // the core that it is compared with, or null
-    bool reveal;    // the list's cursor is to go to the core
+    bitset_t *core;       // or null
+    bitset_t *base;       // the core that it is compared with, or null
+    index_list_t members; // of `core`, in order
+    bool reveal;          // the list's cursor is to go to the core
 
     job_t *job;
+    bool weighing;      // has been started for this core
     bitset_t *unneeded; // sites; null until some answer has come
     bool least;         // no further operand could go
 

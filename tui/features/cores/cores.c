@@ -126,7 +126,7 @@ static void decorate(session_t *session, source_line_t *line) {
     else
         mark_line(line, in_core ? STYLE_MAY : STYLE_UNNEEDED, in_core ? glyph("●", "*") : " ");
     for (size_t i = 0; !in_core && !given && i < line->elements.count; i++)
-        source_paint(line, session->system->elements.items[line->elements.items[i]].span,
+        source_paint(line, source_equation(session, line, line->elements.items[i]).span,
                      in_base ? STYLE_REMOVED : STYLE_UNNEEDED);
     index_list_t sites = {0};
     if (in_core && state->unneeded)
@@ -150,6 +150,13 @@ static void forget(session_t *session) {
     choose_core(session, NULL);
     page_free(&state->factored);
     state->factored_count = 0;
+}
+
+// Not at each step through the list: a job costs a fork, which a key should not wait for.
+static void tick(session_t *session) {
+    const choice_state_t *state = choice_state(session);
+    if (state->core && !state->weighing)
+        weigh_operands(session);
 }
 
 static void changed(session_t *session, unsigned changes) {
@@ -204,5 +211,6 @@ const feature_t cores_feature = {
     .changed = changed,
     .decorate = decorate,
     .status = status,
+    .tick = tick,
     .close = forget,
 };

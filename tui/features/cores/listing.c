@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "core/explain/sites.h"
+#include "tui/session/reader.h"
 
 // The statement's bytes, with comments and elided sites blanked out.
-static char *statement_text(const session_t *session, const element_t *element,
+static char *statement_text(const session_t *session, const element_t *element, span_t span,
                             const bitset_t *elided, bool *has_gaps) {
-    span_t span = element->span;
     size_t length = span.end - span.start;
     char *text =
         xformat("%.*s", (int)length, session->model->sources.items[span.file].text + span.start);
@@ -42,6 +42,24 @@ static char *statement_text(const session_t *session, const element_t *element,
     return text;
 }
 
+// The statement, or with marks between them all that a block has for the element.
+static char *statements_text(const session_t *session, uint32_t element, const bitset_t *elided,
+                             bool *has_gaps) {
+    equation_list_t equations =
+        places_equations(&session->reader->places, session->system, element);
+    line_t all = {0};
+    for (size_t i = 0; i < equations.count; i++) {
+        char *text = statement_text(session, &session->system->elements.items[element],
+                                    equations.items[i].span, elided, has_gaps);
+        line_format(&all, STYLE_PLAIN, "%s%s", i ? glyph(" ⋯ ", " ... ") : "", text);
+        free(text);
+    }
+    vec_free(&equations);
+    char *text = xstrdup(line_text(&all));
+    line_free(&all);
+    return text;
+}
+
 void line_add_statement(line_t *line, const session_t *session, uint32_t index,
                         const bitset_t *elided, size_t width) {
     const element_t *element = &session->system->elements.items[index];
@@ -49,7 +67,7 @@ void line_add_statement(line_t *line, const session_t *session, uint32_t index,
     line_format(line, STYLE_LINE_NUMBER, "%4u  ", source_line(source, element->span.start));
     line->gutter = line_width(line);
     bool has_gaps = false;
-    char *text = statement_text(session, element, elided, &has_gaps);
+    char *text = statements_text(session, index, elided, &has_gaps);
     const char *prefix = session->system->calls.items[element->call].prefix;
     size_t skipped = strncmp(element->name, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
     size_t named = strlen(element->name + skipped);
@@ -60,7 +78,9 @@ void line_add_statement(line_t *line, const session_t *session, uint32_t index,
     else
         line_format(line, STYLE_DIM, "%s: ", element->name);
     size_t room = width > line_width(line) + 1 ? width - line_width(line) - 1 : 0;
-    bool shortened = !session->scripted && !has_gaps && strlen(text) > room;
+    bool shortened = !session->scripted && !has_gaps && text_width(text) > room;
+    while (shortened && (text[room] & 0xC0) == 0x80)
+        room--;
     if (shortened)
         text[room] = '\0';
     line_add_lustre(line, text);

@@ -39,12 +39,16 @@ static void receive(void *context, packet_t *event) {
 void weigh_operands(session_t *session) {
     static const job_class_t kind = {.title = "weighing operands", .run = work, .receive = receive};
     choice_state_t *state = choice_state(session);
+    state->weighing = true;
     if (!state->job && !state->least)
         session_start_job(session, &state->job, &kind, state);
 }
 
 static void build(view_t *view) {
     const choice_state_t *state = choice_state(view->session);
+    // A script has no ticks.
+    if (view->session->scripted && state->core && !state->weighing)
+        weigh_operands(view->session);
     line_add(&view->title, STYLE_TITLE, "Operands");
     if (!state->core) {
         page_format(&view->heading, STYLE_DIM, "No core is chosen.");
@@ -53,20 +57,17 @@ static void build(view_t *view) {
     line_add(&view->title, STYLE_TITLE, " of ");
     line_add_core(&view->title, STYLE_TITLE, view->session, state->core);
     page_format(&view->heading, STYLE_DIM, "%s",
-                !state->unneeded ? state->job ? "Looking inside the equations..."
-                                              : "Gave up: no operand is known to be unneeded."
+                !state->unneeded ? state->job || !state->weighing
+                                       ? "Looking inside the equations..."
+                                       : "Gave up: no operand is known to be unneeded."
                 : !state->least  ? "Each _ can be anything, all at once. More may be unneeded."
                 : bitset_count(state->unneeded) ? "Each _ can be anything, all at once."
                                                 : "No operand can go.");
-    view->count = bitset_count(state->core);
+    view->count = state->members.count;
 }
 
 static uint32_t element_at(view_t *view, size_t row) {
-    const bitset_t *core = choice_state(view->session)->core;
-    uint32_t element = bitset_next(core, 0);
-    while (row--)
-        element = bitset_next(core, (size_t)element + 1);
-    return element;
+    return choice_state(view->session)->members.items[row];
 }
 
 static void draw(view_t *view, size_t row, line_t *line) {

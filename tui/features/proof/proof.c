@@ -58,7 +58,9 @@ static bool offer_lemma(session_t *session, const char *argument) {
 
 static bool drop_lemmas(session_t *session, const char *argument) {
     (void)argument;
-    session_drop_lemmas(session);
+    if (session->system->goals.count == session->subject->written->goals.count)
+        return session_fail(session, "you have offered no lemma");
+    session_suppose(session, session->subject->cut, &(word_list_t){0});
     return true;
 }
 
@@ -73,7 +75,7 @@ static void decorate(session_t *session, source_line_t *line) {
     const bitset_t *lit = proof_view_lit(session);
     for (size_t i = 0; lit && i < line->elements.count; i++)
         if (bitset_has(lit, line->elements.items[i]))
-            source_paint(line, session->system->elements.items[line->elements.items[i]].name_span,
+            source_paint(line, source_equation(session, line, line->elements.items[i]).name_span,
                          STYLE_HIGHLIGHT);
 }
 

@@ -212,6 +212,7 @@ static void build_banner(view_t *view) {
     if (paused(player)) {
         line_add(line, STYLE_STRONG, "Press ");
         line_add(line, STYLE_KEY, "Space");
+        line_add(line, STYLE_STRONG, " to go on");
     } else if (next_is(player, CUE_EXPECT)) {
         add_task(line, next_cue(player));
     } else {
@@ -305,12 +306,17 @@ static bool need_lesson(session_t *session) {
     return in_lesson(session) || session_fail(session, "no lesson is under way");
 }
 
+// A command of the tour's own is left to the tick, as it may need what the solver is working on.
+static bool step_on(player_t *player) {
+    return (next_is(player, CUE_RUN) && jobs_activity()) || perform(player);
+}
+
 static bool restart(player_t *player) {
     begin_lesson(player, lesson_start(player));
     return true;
 }
 
-SIMPLE_COMMAND(next_step, need_lesson(session) && perform(player_of(session)))
+SIMPLE_COMMAND(next_step, need_lesson(session) && step_on(player_of(session)))
 SIMPLE_COMMAND(restart_lesson, need_lesson(session) && restart(player_of(session)))
 
 // ---- gloss tutorial

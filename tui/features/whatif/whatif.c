@@ -1,61 +1,18 @@
-// What if: cutting and restoring elements, with undo, and exporting what is left.
+// What if: cutting and restoring elements, undoing cuts and lemmas, and exporting what is left.
 #include <string.h>
 
 #include "tui/features/cores/choice.h"
 #include "tui/features/cores/listing.h"
 #include "tui/features/whatif/export.h"
-
-// The cuts of one main node, by name, so that they outlive a reload.
-typedef struct {
-    char *node;
-    word_list_t names;
-} snapshot_t;
-
-typedef VEC(snapshot_t) history_t;
+#include "tui/features/whatif/history.h"
 
 typedef struct {
     history_t past, future;
+    history_t *receiving; // during undo and redo, what gets the state that is left; else null
     export_t export;
 } whatif_t;
 
 extern const feature_t whatif_feature;
-
-static void snapshot_free(snapshot_t *snapshot) {
-    free(snapshot->node);
-    word_list_free(&snapshot->names);
-}
-
-static void history_free(history_t *history) {
-    for (size_t i = 0; i < history->count; i++)
-        snapshot_free(&history->items[i]);
-    vec_free(history);
-}
-
-static void remember(history_t *history, const session_t *session) {
-    snapshot_t snapshot = {.node = xstrdup(session->system->name)};
-    BITSET_EACH (element, session->subject->cut)
-        vec_push(&snapshot.names, xstrdup(session->system->elements.items[element].name));
-    vec_push(history, snapshot);
-}
-
-// Takes out the latest cuts of the session's main node; null if there are none.
-static bitset_t *recall(history_t *history, const system_t *system) {
-    size_t at = history->count;
-    while (at && strcmp(history->items[at - 1].node, system->name) != 0)
-        at--;
-    if (!at)
-        return NULL;
-    snapshot_t *snapshot = &history->items[at - 1];
-    bitset_t *cut = bitset_new(system->elements.count);
-    for (size_t i = 0; i < snapshot->names.count; i++) {
-        uint32_t element = system_find_element(system, snapshot->names.items[i]);
-        if (element != NONE)
-            bitset_add(cut, element);
-    }
-    snapshot_free(snapshot);
-    memmove(snapshot, snapshot + 1, (history->count-- - at) * sizeof *snapshot);
-    return cut;
-}
 
 static void add_change(line_t *line, const system_t *system, const char *verb, const bitset_t *set,
                        const bitset_t *other) {
@@ -67,27 +24,41 @@ static void add_change(line_t *line, const system_t *system, const char *verb, c
     free(moved);
 }
 
-// Takes the set, and notes the cuts that it replaces in `history`.
-static bool apply(session_t *session, bitset_t *cut, history_t *history) {
+static bool has_word(const word_list_t *words, const char *word) {
+    for (size_t i = 0; i < words->count; i++)
+        if (strcmp(words->items[i], word) == 0)
+            return true;
+    return false;
+}
+
+static void add_lemma_change(line_t *line, const char *verb, const word_list_t *lemmas,
+                             const word_list_t *others) {
+    for (size_t i = 0; i < lemmas->count; i++)
+        if (!has_word(others, lemmas->items[i]))
+            line_format(line, STYLE_PLAIN, "%s%s the lemma %s", line_width(line) ? "; " : "", verb,
+                        lemmas->items[i]);
+}
+
+// Says what changes. Takes `cut`; null lemmas stay as they are.
+static bool suppose(session_t *session, bitset_t *cut, const word_list_t *lemmas) {
+    supposition_t now = supposition_of(session->subject);
+    lemmas = lemmas ? lemmas : &now.lemmas;
     line_t text = {0};
     add_change(&text, session->system, "cut", cut, session->subject->cut);
     add_change(&text, session->system, "restored", session->subject->cut, cut);
-    bool differs = line_width(&text) > 0;
-    if (differs) {
-        remember(history, session);
-        session_set_cut(session, cut);
-    }
-    session_say(session, "%s", differs ? line_text(&text) : "nothing changes");
+    add_lemma_change(&text, "offered", lemmas, &now.lemmas);
+    add_lemma_change(&text, "dropped", &now.lemmas, lemmas);
+    if (line_width(&text))
+        session_suppose(session, cut, lemmas);
+    session_say(session, "%s", line_width(&text) ? line_text(&text) : "nothing changes");
     line_free(&text);
+    supposition_free(&now);
     free(cut);
-    return differs;
+    return true;
 }
 
 static bool change_cuts(session_t *session, bitset_t *cut) {
-    whatif_t *whatif = session_state(session, &whatif_feature);
-    if (apply(session, cut, &whatif->past))
-        history_free(&whatif->future);
-    return true;
+    return suppose(session, cut, NULL);
 }
 
 // The elements in a list of names, or for "" the selected one. Null after a failure.
@@ -147,10 +118,14 @@ static bool keep_core(session_t *session, const char *argument) {
 }
 
 static bool travel(session_t *session, history_t *from, history_t *to, const char *verb) {
-    bitset_t *cuts = recall(from, session->system);
-    if (!cuts)
-        return session_fail(session, "there is no cut to %s", verb);
-    apply(session, cuts, to);
+    whatif_t *whatif = session_state(session, &whatif_feature);
+    supposition_t wanted;
+    if (!history_take(from, session->system->name, &wanted))
+        return session_fail(session, "there is no cut or lemma to %s", verb);
+    whatif->receiving = to;
+    suppose(session, supposition_cut(&wanted, session->system), &wanted.lemmas);
+    whatif->receiving = NULL;
+    supposition_free(&wanted);
     return true;
 }
 
@@ -176,6 +151,14 @@ static void changed(session_t *session, unsigned changes) {
     whatif_t *whatif = session_state(session, &whatif_feature);
     if (changes & CHANGE_SYSTEM)
         export_finish(&whatif->export);
+    // The same text with another system: a cut or a lemma, from whichever feature.
+    if ((changes & (CHANGE_SYSTEM | CHANGE_INDICES)) != CHANGE_SYSTEM)
+        return;
+    history_t *history = whatif->receiving ? whatif->receiving : &whatif->past;
+    vec_push(history,
+             supposition_of(analysis_find_subject(session->previous, session->system->name)));
+    if (!whatif->receiving)
+        history_free(&whatif->future);
 }
 
 static void status(session_t *session, line_t *line) {
@@ -204,11 +187,8 @@ static const command_t commands[] = {
      .help = "Restore cut elements; with no name, all",
      .run = restore},
     {.name = "keep-core", .help = "Cut all that is outside the chosen core", .run = keep_core},
-    {.name = "undo", .keys = "u", .help = "Take back the last cut or restore", .run = undo},
-    {.name = "redo",
-     .keys = "C-r",
-     .help = "Make again the cut or restore that was taken back",
-     .run = redo},
+    {.name = "undo", .keys = "u", .help = "Take back the last cut, restore or lemma", .run = undo},
+    {.name = "redo", .keys = "C-r", .help = "Do again what undo took back", .run = redo},
     {.name = "export",
      .argument = "FILE",
      .keys = "E",

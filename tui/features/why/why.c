@@ -46,7 +46,11 @@ SIMPLE_COMMAND(show_cut_sets, require_explanation(session) && view_focus(session
 static void changed(session_t *session, unsigned changes) {
     if (changes & CHANGE_GOAL)
         failures_forget(session);
-    if (!session->scripted && view_visible(view_find(session, &why_view)))
+}
+
+// Not at each move of the cursor: a job costs a fork, which a key should not wait for.
+static void tick(session_t *session) {
+    if (view_visible(view_find(session, &why_view)))
         look_ahead(session);
 }
 
@@ -78,5 +82,6 @@ const feature_t why_feature = {
     .views = views,
     .state_size = sizeof(failures_t),
     .changed = changed,
+    .tick = tick,
     .close = failures_forget,
 };
