@@ -121,10 +121,7 @@ static stream_t evaluate_record(flattener_t *f, const expr_t *expr) {
 }
 
 static stream_t evaluate_single(flattener_t *f, const expr_t *expr) {
-    stream_t value = evaluate(f, expr);
-    if (value.shape && value.shape->kind == SHAPE_GROUP)
-        return fail(f, expr->span, "expected one value, but this has %u", value.shape->count);
-    return value;
+    return stream_expect_members(f, evaluate(f, expr), 1, expr->span);
 }
 
 static stream_t evaluate_array(flattener_t *f, const expr_t *expr) {

@@ -2,10 +2,6 @@
 // had one equation.
 #include "lustre/flatten.h"
 
-static name_t assigned_name(const assignment_t *assignment) {
-    return assignment->scope->table->declarations.items[assignment->index].label.name;
-}
-
 // `start -> pre x` on the clock of the node, which is what a frame leaves a variable at.
 static stream_t last_value(flattener_t *f, const slot_t *slot, span_t span) {
     timing_t *timing = f->place.timing;
@@ -56,7 +52,7 @@ static void evaluate_outcome(flattener_t *f, const branch_t *branch, outcome_t *
         const assignment_t *assignment = &outcome->assignments.items[i];
         if (map_get(&outcome->places, (uintptr_t)assigned_slot(assignment)))
             fail(f, assignment->name_span, "'%.*s' is defined twice",
-                 NAME(assigned_name(assignment)));
+                 NAME(assigned_declaration(assignment)->label.name));
         map_put(&outcome->places, (uintptr_t)assigned_slot(assignment), i + 1);
     }
 }
@@ -68,7 +64,7 @@ static void evaluate_branch(flattener_t *f, const statement_t *block, const bran
     timing_t *outer = f->place.timing;
     outcome->site =
         site_open(f, SITE_IF, (span_t){block->span.file, branch->span.start, block->span.end});
-    f->place.owner = clocked ? (name_t){"when", 4} : (name_t){"if", 2};
+    f->place.owner = clocked ? name_of("when") : name_of("if");
     outcome->condition = evaluate_condition(f, branch->condition, USE_UNKNOWN);
     if (clocked)
         f->place.timing = timing_within(f, outer, outcome->condition, NULL);
@@ -89,7 +85,7 @@ static stream_t value_in(flattener_t *f, const outcome_t *outcome, const assignm
         return last_value(f, slot, variable->span);
     return fail(f, variable->name_span,
                 "'%.*s' needs an equation in every branch, or a frame block that lists it",
-                NAME(assigned_name(variable)));
+                NAME(assigned_declaration(variable)->label.name));
 }
 
 static void merge_outcomes(flattener_t *f, const outcome_t *outcomes, size_t count,
@@ -153,7 +149,8 @@ static void open_frame(flattener_t *f, const statement_t *frame, assignments_t *
     for (size_t i = 0; i < starts.count; i++) {
         slot_t *slot = assigned_slot(&starts.items[i]);
         if (!slot->framed || slot->start) {
-            fail(f, starts.items[i].name_span, "'%.*s' %s", NAME(assigned_name(&starts.items[i])),
+            fail(f, starts.items[i].name_span, "'%.*s' %s",
+                 NAME(assigned_declaration(&starts.items[i])->label.name),
                  slot->framed ? "is defined twice" : "is not listed by this frame");
             continue;
         }

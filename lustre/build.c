@@ -120,7 +120,7 @@ static system_t *build_system(program_t *program, node_t *node, const size_case_
 }
 
 static node_t *node_of_call(const program_t *program, const call_t *call) {
-    return program_find_node(program, (name_t){call->node, (uint32_t)strlen(call->node)}, false);
+    return program_find_node(program, name_of(call->node), false);
 }
 
 // Each contract that stands for a node gets a system that checks it.

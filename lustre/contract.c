@@ -7,8 +7,6 @@
 //
 // A node is checked for inputs of their declared types, so a call's are among its assumptions.
 // Likewise the subranges of an abstracted body's outputs are among its guarantees.
-#include <stdio.h>
-
 #include "lustre/flatten.h"
 
 // A node's own contract, or one that it imports.
@@ -51,9 +49,7 @@ static void bind_parameters(flattener_t *f, scope_t *parameters, uint32_t first,
     stream_t values = evaluate_group(f, group);
     f->place.quiet = false;
     settle_bare_pres(f, values);
-    if (values.shape && stream_members(values) != count)
-        values = fail(f, group->span, "expected %u value%s, but this has %u", count,
-                      count == 1 ? "" : "s", stream_members(values));
+    values = stream_expect_members(f, values, count, group->span);
     for (uint32_t i = 0; i < count; i++)
         parameters->slots[first + i] =
             (slot_t){stream_member(values, i), NONE, .state = SLOT_DEFINED};
@@ -111,15 +107,6 @@ static contract_t *declare_contract(flattener_t *f, const node_t *node, scope_t 
             last = &(*last)->next;
     }
     return contract;
-}
-
-static name_t claim_title(flattener_t *f, const statement_t *claim, const char *stem,
-                          uint32_t number) {
-    if (claim->name.length)
-        return claim->name;
-    enum { ROOM = sizeof "guarantee~4294967295" };
-    char *title = SCRATCH(f, char, ROOM);
-    return (name_t){title, (uint32_t)snprintf(title, ROOM, "%s~%u", stem, number)};
 }
 
 // Assumes or checks a claim whose expression has the site `site`.
@@ -236,7 +223,7 @@ static void assume_declared_inputs(flattener_t *f, agreement_t *call) {
         if (!input.shape)
             continue;
         vec_push(&call->assumptions, stream_in_range(f, input, input.shape));
-        if (call->abstracted && node->table.declarations.items[i].constant && !node->is_function)
+        if (call->abstracted && declaration_of(node, i)->constant && !node->is_function)
             vec_push(&call->assumptions, term_or(f->terms, timing_first(f, f->place.timing),
                                                  stream_equal(f, input, stream_delay(f, input))));
     }
@@ -255,13 +242,13 @@ static void promise_range(flattener_t *f, uint32_t output, term_t honoured) {
         f->system->variables.items[slot->variable + i].definition =
             system_var(f->system, unbounded);
     }
-    label_t label = instance->node->table.declarations.items[output].label;
+    label_t label = declaration_of(instance->node, output)->label;
     char *title = xformat("%.*s~range", NAME(label.name));
     add_assumed(
         f,
         (element_t){
             .kind = ELEMENT_GUARANTEE, .site = NONE, .span = label.span, .name_span = label.span},
-        (name_t){title, (uint32_t)strlen(title)},
+        name_of(title),
         term_implies(f->terms, honoured, stream_in_range(f, slot->stream, slot->stream.shape)));
     free(title);
 }
@@ -302,13 +289,12 @@ void flatten_contract(flattener_t *f, bool abstracted) {
     for (uint32_t i = 0; abstracted && node->has_body && i < node->outputs; i++)
         promise_range(f, node->inputs + i, call.honoured);
     if (call.is_main && call.modes.count) {
-        static const char title[] = "modes~exhaustive";
         add_goal(f,
                  (goal_t){.kind = "exhaustive",
                           .term = term_any(f->terms, call.modes.items, call.modes.count),
                           .site = NONE,
                           .span = call.first_mode},
-                 (name_t){title, sizeof title - 1});
+                 name_of("modes~exhaustive"));
     }
     vec_free(&call.assumptions);
     vec_free(&call.modes);

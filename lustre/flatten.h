@@ -183,6 +183,7 @@ stream_t stream_expect(flattener_t *f, stream_t value, const shape_t *shape, spa
 // The same for the shape of `model`, but an int beside a real takes the blame on either side.
 stream_t stream_agree(flattener_t *f, stream_t model, span_t model_span, stream_t value,
                       span_t span);
+stream_t stream_expect_members(flattener_t *f, stream_t value, uint32_t count, span_t span);
 stream_t stream_choose(flattener_t *f, term_t condition, stream_t then, stream_t otherwise,
                        span_t span);
 term_t stream_equal(flattener_t *f, stream_t a, stream_t b);
@@ -196,6 +197,9 @@ scope_t *scope_new(flattener_t *f, const table_t *table, const char *prefix, sco
 void scope_declare(flattener_t *f, scope_t *scope, uint32_t index, uint32_t call);
 // The value of a declaration. A constant is worked out when first read.
 stream_t scope_read(flattener_t *f, scope_t *scope, uint32_t index);
+// The values of a run of declarations, side by side.
+stream_t scope_group(flattener_t *f, const scope_t *scope, uint32_t first, uint32_t count,
+                     span_t span);
 // The scope that declares exactly this name, or null.
 scope_t *scope_find(const flattener_t *f, name_t name, uint32_t *index);
 stream_t read_name(flattener_t *f, const expr_t *expr);
@@ -238,6 +242,8 @@ bool check_divisor(flattener_t *f, term_t divisor, const expr_t *expr);
 
 // ---- words.c: machine integers
 
+// Null after an error.
+const shape_t *word_shape(flattener_t *f, value_t bits, bool is_signed, span_t span);
 stream_t word_operate(flattener_t *f, stream_t left, const expr_t *operand, stream_t right);
 stream_t word_negate(flattener_t *f, token_kind_t op, stream_t operand);
 stream_t evaluate_word_cast(flattener_t *f, const expr_t *expr);
@@ -270,6 +276,18 @@ stream_t evaluate_call(flattener_t *f, const expr_t *call, timing_t *timing);
 const char *next_prefix(flattener_t *f, const node_t *node, const char *outer);
 // Adds a node as a root, and everything that it calls.
 void flatten_root(flattener_t *f, node_t *node);
+// Where an argument is written, if each gives one value.
+span_t argument_span(const expr_t *call, const node_t *node, uint32_t index);
+
+// ---- function.c
+
+// Is the node just a name for some function of its inputs?
+bool is_uninterpreted(const node_t *node);
+stream_t call_uninterpreted(flattener_t *f, const node_t *node, const expr_t *call, stream_t args);
+// At the prompt there are no calls, only the functions that the system has.
+stream_t call_at_prompt(flattener_t *f, const expr_t *call);
+// Equal inputs give a function equal outputs, even where only its contract is known.
+void make_functional(flattener_t *f, const instance_t *instance);
 
 // ---- statement.c
 
@@ -277,9 +295,15 @@ static inline slot_t *assigned_slot(const assignment_t *assignment) {
     return &assignment->scope->slots[assignment->index];
 }
 
+static inline const declaration_t *assigned_declaration(const assignment_t *assignment) {
+    return &assignment->scope->table->declarations.items[assignment->index];
+}
+
 // Gives a variable its value, and checks its subranges.
 void define_variable(flattener_t *f, const assignment_t *assignment, uint32_t element);
 uint32_t add_equation_element(flattener_t *f, const assignment_t *assignment, uint32_t site);
+// Its title as written, or else `stem~number`.
+name_t claim_title(flattener_t *f, const statement_t *claim, const char *stem, uint32_t number);
 // A statement that is assumed. Returns its element.
 uint32_t add_assumed(flattener_t *f, element_t element, name_t title, term_t term);
 // False, after an error, if the place may not define the name.

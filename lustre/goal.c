@@ -20,7 +20,7 @@ void add_goal(flattener_t *f, goal_t goal, name_t title) {
 static void add_owned_goal(flattener_t *f, goal_t goal, const char *suffix) {
     char *title = xformat("%.*s~%s", NAME(f->place.owner), suffix);
     goal.site = NONE;
-    add_goal(f, goal, (name_t){title, (uint32_t)strlen(title)});
+    add_goal(f, goal, name_of(title));
     free(title);
 }
 

@@ -107,8 +107,7 @@ node_list_t choose_main_nodes(program_t *program, const char *wanted) {
                  {is_callable, true}};
     node_list_t mains = {0};
     if (wanted) {
-        node_t *node =
-            program_find_node(program, (name_t){wanted, (uint32_t)strlen(wanted)}, false);
+        node_t *node = program_find_node(program, name_of(wanted), false);
         if (node)
             vec_push(&mains, node);
         else

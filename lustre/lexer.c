@@ -1,5 +1,4 @@
-#include <string.h>
-
+#include "lustre/text.h"
 #include "lustre/token.h"
 
 #define X(name, text) [TOKEN_##name] = text,
@@ -184,7 +183,7 @@ static token_kind_t scan(lexer_t *lexer) {
             return kind;
     do
         lexer->at++;
-    while ((peek(lexer, 0) & 0xC0) == 0x80);
+    while (continues_character(peek(lexer, 0)));
     return TOKEN_INVALID;
 }
 

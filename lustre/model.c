@@ -129,8 +129,7 @@ static bool is_global(const void *program, name_t name) {
 
 static void override_constant(model_t *model, const override_t *override) {
     program_t *program = model->program;
-    uint32_t index =
-        table_find(&program->constants, (name_t){override->name, (uint32_t)strlen(override->name)});
+    uint32_t index = table_find(&program->constants, name_of(override->name));
     if (index == NONE || program->constants.declarations.items[index].folded) {
         report_error(&program->report, NOWHERE, "the model has no constant '%s'", override->name);
         return;

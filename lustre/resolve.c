@@ -53,11 +53,7 @@ static const shape_t *resolve_machine(flattener_t *f, const type_expr_t *type) {
     value_t bits = 0;
     if (!evaluate_integer(f, type->size, "a machine integer's width", &bits))
         return NULL;
-    if (value_sign(bits) <= 0 || value_compare(bits, LIMIT_WORD_BITS) > 0)
-        return fail(f, type->size->span, "a machine integer has from 1 bit to the limit of %d",
-                    LIMIT_WORD_BITS)
-            .shape;
-    return shape_machine(f->shapes, (uint32_t)bits, type->is_signed);
+    return word_shape(f, bits, type->is_signed, type->size->span);
 }
 
 static const shape_t *resolve_fields(flattener_t *f, const type_expr_t *type) {

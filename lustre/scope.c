@@ -188,6 +188,14 @@ stream_t scope_read(flattener_t *f, scope_t *scope, uint32_t index) {
     return slot->stream;
 }
 
+stream_t scope_group(flattener_t *f, const scope_t *scope, uint32_t first, uint32_t count,
+                     span_t span) {
+    stream_t *parts = SCRATCH(f, stream_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = scope->slots[first + i].stream;
+    return stream_group(f, parts, count, span);
+}
+
 scope_t *scope_find(const flattener_t *f, name_t name, uint32_t *index) {
     scope_t *scope = f->place.scope;
     while (scope && (*index = table_find(scope->table, name)) == NONE)

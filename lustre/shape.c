@@ -1,68 +1,10 @@
 #include "lustre/shape.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 enum { LONGEST_TYPE_TEXT = 120 };
 
 const shape_t shape_bool = {.kind = SHAPE_BOOL, .width = 1, .type.sort = SORT_BOOL};
 const shape_t shape_int = {.kind = SHAPE_INT, .width = 1, .type.sort = SORT_INT};
 const shape_t shape_real = {.kind = SHAPE_REAL, .width = 1, .type.sort = SORT_REAL};
-
-void text_add(text_t *text, const char *format, ...) {
-    for (size_t needed = 32;;) {
-        vec_reserve(text, text->count + needed + 1);
-        va_list values;
-        va_start(values, format);
-        needed = (size_t)vsnprintf(text->items + text->count, text->capacity - text->count, format,
-                                   values);
-        va_end(values);
-        if (text->count + needed < text->capacity) {
-            text->count += needed;
-            return;
-        }
-    }
-}
-
-void type_narrow(type_t *type, bool upper, value_t bound) {
-    bool *has = upper ? &type->has_high : &type->has_low;
-    value_t *old = upper ? &type->high : &type->low;
-    if (!*has || (value_compare(bound, *old) < 0) == upper)
-        *old = bound;
-    *has = true;
-}
-
-uint32_t type_count(const type_t *type, uint32_t limit) {
-    if (!type->has_low || !type->has_high)
-        return limit + 1;
-    value_t count = value_add(value_subtract(type->high, type->low), 1);
-    return value_sign(count) <= 0            ? 0
-           : value_compare(count, limit) > 0 ? limit + 1
-                                             : (uint32_t)count;
-}
-
-value_t power_of_two(uint32_t exponent) {
-    mpq_t number;
-    mpq_init(number);
-    mpz_setbit(mpq_numref(number), exponent);
-    value_t power = value_from_mpq(number);
-    mpq_clear(number);
-    return power;
-}
-
-uint32_t type_bits(const type_t *type) {
-    if (!type->inherent || type->enumeration || !type->has_low || !type->has_high)
-        return 0;
-    value_t size = value_add(value_subtract(type->high, type->low), 1);
-    mpq_t number;
-    mpq_init(number);
-    value_to_mpq(size, number);
-    uint32_t bits = (uint32_t)mpz_sizeinbase(mpq_numref(number), 2) - 1;
-    mpq_clear(number);
-    bool fits =
-        size == power_of_two(bits) && (!type->low || value_add(type->low, type->high) == -1);
-    return fits ? bits : 0;
-}
 
 static shape_t *keep(arena_t *arena, shape_t shape) {
     return memcpy(arena_alloc(arena, sizeof shape), &shape, sizeof shape);
@@ -79,7 +21,7 @@ const shape_t *shape_of_type(arena_t *arena, const type_t *type) {
         shape.kind = SHAPE_MACHINE;
     if (type->enumeration) {
         shape.kind = SHAPE_ENUM;
-        shape.name = (name_t){type->enumeration->name, (uint32_t)strlen(type->enumeration->name)};
+        shape.name = name_of(type->enumeration->name);
     }
     return keep(arena, shape);
 }
@@ -166,25 +108,6 @@ const shape_t *shape_scalar(const shape_t *shape, uint32_t index, text_t *path) 
         shape = array ? shape->element : shape->fields[part].shape;
     }
     return shape;
-}
-
-char *lustre_type_text(const type_t *type) {
-    uint32_t bits = type_bits(type);
-    if (type->enumeration)
-        return xstrdup(type->enumeration->name);
-    if (bits == 8 || bits == 16 || bits == 32 || bits == 64)
-        return xformat("%sint%u", type->low ? "" : "u", bits);
-    if (bits)
-        return xformat("%cint<%u>", type->low ? 's' : 'u', bits);
-    const char *base = type->sort == SORT_BOOL ? "bool" : type->sort == SORT_INT ? "int" : "real";
-    if (type->sort == SORT_BOOL || (!type->has_low && !type->has_high))
-        return xstrdup(base);
-    char *low = type->has_low ? value_text(type->low) : xstrdup("*");
-    char *high = type->has_high ? value_text(type->high) : xstrdup("*");
-    char *text = xformat("subrange [%s, %s] of %s", low, high, base);
-    free(low);
-    free(high);
-    return text;
 }
 
 static void describe(text_t *text, const shape_t *shape) {

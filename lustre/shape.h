@@ -2,22 +2,8 @@
 #ifndef LUSTRE_SHAPE_H
 #define LUSTRE_SHAPE_H
 
-#include <string.h>
-
-#include "lustre/lustre.h"
-
-// Bytes of a source text.
-typedef struct {
-    const char *text;
-    uint32_t length;
-} name_t;
-
-// The arguments of "%.*s".
-#define NAME(name) (int)(name).length, (name).text
-
-static inline bool name_equal(name_t a, name_t b) {
-    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
-}
+#include "lustre/scalar.h"
+#include "lustre/text.h"
 
 typedef enum {
     SHAPE_BOOL,
@@ -74,24 +60,8 @@ bool shape_matches(const shape_t *a, const shape_t *b);
 // The index of a record's field, or NONE.
 uint32_t shape_find_field(const shape_t *shape, name_t name);
 
-typedef VEC(char) text_t;
-
-__attribute__((format(printf, 2, 3))) void text_add(text_t *text, const char *format, ...);
-
 // The shape of one scalar. Appends the way to it, such as `.cells[1]`, to `path` if not null.
 const shape_t *shape_scalar(const shape_t *shape, uint32_t index, text_t *path);
 const char *shape_text(arena_t *arena, const shape_t *shape);
-
-static inline type_t type_without_subrange(const type_t *type) {
-    return type->inherent ? *type : (type_t){.sort = type->sort};
-}
-
-// Lowers the upper bound of an integer type, or raises the lower one.
-void type_narrow(type_t *type, bool upper, value_t bound);
-// How many values an integer type has, up to one more than `limit`.
-uint32_t type_count(const type_t *type, uint32_t limit);
-value_t power_of_two(uint32_t exponent);
-// The width of a machine integer's type, or 0 for any other type.
-uint32_t type_bits(const type_t *type);
 
 #endif

@@ -3,10 +3,6 @@
 
 #include "lustre/flatten.h"
 
-static const declaration_t *assigned_declaration(const assignment_t *assignment) {
-    return &assignment->scope->table->declarations.items[assignment->index];
-}
-
 uint32_t next_site(const flattener_t *f) {
     return f->growth > LIMIT_GROWTH ? NONE : (uint32_t)f->system->sites.count;
 }
@@ -102,13 +98,8 @@ static stream_t evaluate_right_side(flattener_t *f, const statement_t *equation,
     for (const target_t *target = first; target; target = target->next)
         if (target->indices && targets > 1)
             return unsupported(f, target->label.span, "indices on one of several variables");
-    if (!first || !first->indices) {
-        stream_t value = evaluate(f, equation->expr);
-        if (!value.shape || stream_members(value) == targets)
-            return value;
-        return fail(f, equation->expr->span, "expected %u value%s, but this has %u", targets,
-                    targets == 1 ? "" : "s", stream_members(value));
-    }
+    if (!first || !first->indices)
+        return stream_expect_members(f, evaluate(f, equation->expr), targets, equation->expr->span);
     assignment_t array;
     if (!find_target(f, first->label, &array) || !assigned_slot(&array)->stream.shape)
         return NO_STREAM;
@@ -122,7 +113,7 @@ static stream_t evaluate_right_side(flattener_t *f, const statement_t *equation,
 // `a, _ = f(x)`
 static bool is_discarded(const flattener_t *f, const target_t *target) {
     uint32_t index = NONE;
-    return name_equal(target->label.name, (name_t){"_", 1}) &&
+    return name_equal(target->label.name, name_of("_")) &&
            !scope_find(f, target->label.name, &index);
 }
 
@@ -130,7 +121,7 @@ void evaluate_equation(flattener_t *f, const statement_t *equation, assignments_
     uint32_t count = 0, member = 0;
     for (const target_t *target = equation->targets; target; target = target->next)
         count++;
-    f->place.owner = count ? equation->targets->label.name : (name_t){"call", 4};
+    f->place.owner = count ? equation->targets->label.name : name_of("call");
     stream_t value = evaluate_right_side(f, equation, count);
     settle_bare_pres(f, value);
     for (const target_t *target = equation->targets; target; target = target->next, member++) {
@@ -146,14 +137,20 @@ void evaluate_equation(flattener_t *f, const statement_t *equation, assignments_
     }
 }
 
+name_t claim_title(flattener_t *f, const statement_t *claim, const char *stem, uint32_t number) {
+    if (claim->name.length)
+        return claim->name;
+    enum { ROOM = sizeof "guarantee~4294967295" };
+    char *title = SCRATCH(f, char, ROOM);
+    return (name_t){title, (uint32_t)snprintf(title, ROOM, "%s~%u", stem, number)};
+}
+
 static void flatten_assertion(flattener_t *f, const statement_t *statement) {
-    char title[sizeof "assert~4294967295"];
-    int length = snprintf(title, sizeof title, "assert~%u", f->place.instance->assertions++);
     element_t element = {.kind = ELEMENT_ASSERTION,
                          .site = next_site(f),
                          .span = statement->span,
                          .name_span = statement->keyword};
-    name_t name = statement->name.length ? statement->name : (name_t){title, (uint32_t)length};
+    name_t name = claim_title(f, statement, "assert", f->place.instance->assertions++);
     f->place.owner = name;
     add_assumed(f, element, name, evaluate_claim(f, statement->expr, true));
     f->place.owner = (name_t){0};

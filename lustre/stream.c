@@ -79,6 +79,13 @@ stream_t stream_expect(flattener_t *f, stream_t value, const shape_t *shape, spa
                 needs_cast ? "; write a real as 1.0 or real(x)" : "");
 }
 
+stream_t stream_expect_members(flattener_t *f, stream_t value, uint32_t count, span_t span) {
+    if (!value.shape || stream_members(value) == count)
+        return value;
+    return fail(f, span, "expected %u value%s, but this has %u", count, count == 1 ? "" : "s",
+                stream_members(value));
+}
+
 stream_t stream_agree(flattener_t *f, stream_t model, span_t model_span, stream_t value,
                       span_t span) {
     if (model.shape && value.shape && model.shape->kind == SHAPE_INT &&

@@ -14,12 +14,6 @@ void junction_operands(const expr_t *chain, expr_list_t *operands) {
     vec_free(&pending);
 }
 
-name_t name_shorten(name_t name) {
-    while (name.length && name.text[--name.length] != '.' && name.text[name.length] != '[')
-        continue;
-    return name;
-}
-
 uint32_t table_find_start(const table_t *table, name_t *name) {
     for (name_t start = *name; start.length; start = name_shorten(start)) {
         uint32_t index = table_find(table, start);

@@ -215,6 +215,10 @@ typedef struct program {
     size_t bytes, tokens; // read so far
 } program_t;
 
+static inline const declaration_t *declaration_of(const node_t *node, uint32_t index) {
+    return &node->table.declarations.items[index];
+}
+
 static inline uint32_t table_find(const table_t *table, name_t name) {
     return name_map_get(&table->names, name.text, name.length);
 }
@@ -224,8 +228,6 @@ typedef VEC(const expr_t *) expr_list_t;
 // Appends the operands of a chain of `and` or `or`, looking through `((a and b) and c)`.
 void junction_operands(const expr_t *chain, expr_list_t *operands);
 
-// The name without its last `.field` or `[3]`; empty if it has none.
-name_t name_shorten(name_t name);
 // The declaration of the longest start of `*name` that has one, which `*name` becomes; or NONE.
 uint32_t table_find_start(const table_t *table, name_t *name);
 // Null if there is none.

@@ -1,6 +1,13 @@
 // Machine integers: integers that every operation brings back within their bounds.
 #include "lustre/flatten.h"
 
+const shape_t *word_shape(flattener_t *f, value_t bits, bool is_signed, span_t span) {
+    if (value_sign(bits) <= 0 || value_compare(bits, LIMIT_WORD_BITS) > 0)
+        return fail(f, span, "a machine integer has from 1 bit to the limit of %d", LIMIT_WORD_BITS)
+            .shape;
+    return shape_machine(f->shapes, (uint32_t)bits, is_signed);
+}
+
 static term_t number(flattener_t *f, value_t value) {
     return term_const(f->terms, SORT_INT, value);
 }
@@ -83,13 +90,12 @@ static term_t shift(flattener_t *f, token_kind_t op, stream_t word, term_t dista
 }
 
 static stream_t concatenate(flattener_t *f, stream_t high, stream_t low, span_t span) {
-    uint32_t bits = high.shape->count + low.shape->count;
-    if (bits > LIMIT_WORD_BITS)
-        return fail(f, span, "a machine integer has from 1 bit to the limit of %d",
-                    LIMIT_WORD_BITS);
+    const shape_t *shape =
+        word_shape(f, high.shape->count + low.shape->count, shape_is_signed(high.shape), span);
+    if (!shape)
+        return NO_STREAM;
     term_t raised = term_scale(f->terms, power_of_two(low.shape->count), high.terms[0]);
-    return stream_of(f, shape_machine(&f->scratch, bits, shape_is_signed(high.shape)),
-                     term_add(f->terms, raised, unsigned_bits(f, low)));
+    return stream_of(f, shape, term_add(f->terms, raised, unsigned_bits(f, low)));
 }
 
 static term_t operate_alike(flattener_t *f, token_kind_t op, stream_t left, stream_t right) {

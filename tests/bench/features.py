@@ -8,7 +8,6 @@ then by its slowest key. `*` marks work left unfinished, and `!` an error.
 """
 
 import argparse
-import contextlib
 import os
 import shlex
 import tempfile
@@ -154,8 +153,8 @@ def write_models(folder: Path, pumps: int, seed: int, limit: float) -> None:
     (folder / "plant.lus").write_text(text)
     (folder / "old.lus").write_text(text.replace("clamp(order1.rate, CAP)", "order1.rate"))
     (folder / "script").write_text(f"step {RUN_STEPS} random\nsave-trace run.csv\n")
-    with contextlib.chdir(folder):
-        time_command(["script", "plant.lus", "script", "--property", "orderly"], limit)
+    os.chdir(folder)
+    time_command(["script", "plant.lus", "script", "--property", "orderly"], limit)
 
 
 def main() -> None:
@@ -172,7 +171,7 @@ def main() -> None:
         ("screen", list(VIEWS), time_view),
     ]
     with tempfile.TemporaryDirectory() as temporary:
-        folders = [(options.keep or Path(temporary)) / size for size in options.size or PUMPS]
+        folders = [(options.keep or Path(temporary)).resolve() / size for size in options.size or PUMPS]
         for folder in folders:
             write_models(folder, PUMPS[folder.name], options.seed, options.timeout)
         print(" " * 22 + "".join(f"{folder.name:>8}{'cpu':>7}{'key':>9}" for folder in folders))
@@ -182,8 +181,8 @@ def main() -> None:
                 if any(word in row for word in options.only or [""]):
                     print(f"{row:22}", end="", flush=True)
                     for folder in folders:
-                        with contextlib.chdir(folder):
-                            print(measure(feature, options.timeout), end="", flush=True)
+                        os.chdir(folder)
+                        print(measure(feature, options.timeout), end="", flush=True)
                     print()
 
 

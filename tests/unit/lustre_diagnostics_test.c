@@ -104,7 +104,7 @@ static const bad_t type_errors[] = {
     {VALUE("$id(x, x)"), "'id' takes 1 argument, not 2"},
     {VALUE("id($p)"), "expected int, but this is bool"},
     {VALUE("$(1, 2)"), "expected 1 value, but this has 2"},
-    {VALUE("[$(1, 2)][0]"), "expected one value, but this has 2"},
+    {VALUE("[$(1, 2)][0]"), "expected 1 value, but this has 2"},
     {VALUE("condact(p, id(x), $true)"), "expected int, but this is bool"},
     {VALUE("$s.g"), "R has no field 'g'"},
     {VALUE("$x[0]"), "expected an array, but this is int"},
