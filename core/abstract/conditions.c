@@ -147,7 +147,7 @@ static term_t cover(const labeller_t *labeller, const bitset_list_t *taken,
 static term_t covering_condition(const labeller_t *labeller, const bitset_list_t *all) {
     bitset_list_t taken = {0};
     answer_t more =
-        valuations_list(&labeller->explorer->question, &labeller->names, MAX_CASES, &taken);
+        valuations_list(&labeller->explorer->question, &labeller->names, MAX_CASES, NULL, &taken);
     bitset_list_sort(&taken);
     term_t condition = more == ANSWER_UNSAT ? cover(labeller, &taken, all) : NULL;
     bitset_list_free(&taken);
@@ -179,7 +179,7 @@ bool explorer_conditions(explorer_t *explorer, uint32_t state, const stop_t *sto
                            &explorer->names[step]};
     bitset_list_t all = {0};
     answer_t more = labeller.names.count <= FEW_GUARDS
-                        ? valuations_list(question, &labeller.names, MAX_CASES, &all)
+                        ? valuations_list(question, &labeller.names, MAX_CASES, NULL, &all)
                         : ANSWER_SAT;
     const index_list_t *successors = &explorer->graph.states.items[state].successors;
     bool told = more != ANSWER_UNKNOWN;

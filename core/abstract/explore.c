@@ -8,6 +8,20 @@ static graph_state_t blank_state(const explorer_t *explorer) {
                            .parent = NONE};
 }
 
+static bool is_enumerated(const explorer_setup_t *setup, size_t predicate) {
+    return !setup->monomials || setup->predicates->items[predicate].split;
+}
+
+static sampler_t *new_sampler(const explorer_setup_t *setup) {
+    term_list_t enumerated = {0};
+    for (size_t i = 0; i < setup->predicates->count; i++)
+        if (is_enumerated(setup, i))
+            vec_push(&enumerated, setup->predicates->items[i].term);
+    sampler_t *sampler = sampler_new(setup->task, &enumerated, setup->known);
+    vec_free(&enumerated);
+    return sampler;
+}
+
 explorer_t *explorer_new(explorer_setup_t setup) {
     const task_t *task = setup.task;
     terms_t *terms = task->system->terms;
@@ -15,6 +29,7 @@ explorer_t *explorer_new(explorer_setup_t setup) {
     solver_t *solver = solver_new(setup.smt, task->system,
                                   (solver_setup_t){.start = START_ANYWHERE, .cut = task->cut});
     explorer->setup = setup;
+    explorer->sampler = new_sampler(&setup);
     explorer->question = (question_t){.solver = solver, .terms = terms};
     explorer->two_steps = term_fresh_flag(terms);
     solver_assert(solver, term_and(terms, solver_reach(solver, 0), setup.known));
@@ -35,6 +50,7 @@ void explorer_free(explorer_t *explorer) {
     if (!explorer)
         return;
     graph_free(&explorer->graph);
+    sampler_free(explorer->sampler);
     solver_free(explorer->question.solver);
     vec_free(&explorer->question.given);
     for (int step = 0; step < 2; step++) {
@@ -134,10 +150,10 @@ static explore_t find_successors(explorer_t *explorer, const stop_t *stop, graph
     term_list_t enumerated = {0};
     bitset_list_t valuations = {0};
     for (size_t i = 0; i < setup->predicates->count; i++)
-        if (!setup->monomials || setup->predicates->items[i].split)
+        if (is_enumerated(setup, i))
             vec_push(&enumerated, explorer->names[step].items[i]);
-    answer_t more =
-        valuations_list(&explorer->question, &enumerated, setup->max_states, &valuations);
+    answer_t more = valuations_list(&explorer->question, &enumerated, setup->max_states,
+                                    step ? explorer->sampler : NULL, &valuations);
     // The solver's order would number the states differently from one release to the next.
     bitset_list_sort(&valuations);
     for (size_t i = 0; more != ANSWER_UNKNOWN && i < valuations.count; i++) {

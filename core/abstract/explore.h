@@ -1,5 +1,7 @@
 // Builds the reachable abstract graph, a state at a time (Graf and Saïdi, CAV 1997).
 //
+// The solver lists the successors, and sampler.h spares it most of them.
+//
 // There is an edge from one state to another if some two consecutive steps, reachable or not, obey
 // the system and the known invariants, and give the predicates those values. With monomials, only
 // the `split` predicates are enumerated, and each other one is decided alone or left undecided.
@@ -30,6 +32,7 @@ typedef struct {
     term_list_t broken;   // names of the goals' negations at step 0
     map_t numbers;        // from the hash of a state's values, probed in order
     size_t edges;
+    sampler_t *sampler; // of the predicates that are enumerated
 
     // For explorer_conditions.
     bool guards_found;

@@ -43,13 +43,16 @@ static void exclude(const question_t *question, term_t guard, const term_list_t 
 }
 
 answer_t valuations_list(question_t *question, const term_list_t *names, size_t limit,
-                         bitset_list_t *found) {
+                         sampler_t *sampler, bitset_list_t *found) {
     term_t guard = term_fresh_flag(question->terms);
     answer_t answer;
-    while ((answer = question_check(question, guard)) == ANSWER_SAT && limit-- > 0) {
-        bitset_t *holds = read_valuation(question, names);
-        vec_push(found, holds);
-        exclude(question, guard, names, holds, NULL);
+    while ((answer = question_check(question, guard)) == ANSWER_SAT && found->count < limit) {
+        size_t excluded = found->count;
+        vec_push(found, read_valuation(question, names));
+        if (sampler)
+            sampler_look(sampler, question->solver, limit, found);
+        while (excluded < found->count)
+            exclude(question, guard, names, found->items[excluded++], NULL);
     }
     solver_assert(question->solver, term_not(question->terms, guard));
     return answer;

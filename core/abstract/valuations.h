@@ -2,7 +2,7 @@
 #ifndef CORE_ABSTRACT_VALUATIONS_H
 #define CORE_ABSTRACT_VALUATIONS_H
 
-#include "core/smt/solver.h"
+#include "core/abstract/sampler.h"
 
 typedef struct {
     solver_t *solver;
@@ -19,9 +19,10 @@ term_t question_name(const question_t *question, term_t term, int step);
 answer_t question_check(question_t *question, term_t extra);
 
 // Appends each valuation, as the set of the names that hold. ANSWER_UNSAT means that these are
-// all, and ANSWER_SAT that there are more than `limit`.
+// all, and ANSWER_SAT that there are more than `limit`. `found` starts empty. `sampler` may be
+// null; else the names are those of its predicates at step 1, of which nothing is assumed.
 answer_t valuations_list(question_t *question, const term_list_t *names, size_t limit,
-                         bitset_list_t *found);
+                         sampler_t *sampler, bitset_list_t *found);
 
 // Fills the empty sets with the names that always hold, and those that never do. The assumptions
 // must be satisfiable. False if the solver could not tell.

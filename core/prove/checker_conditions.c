@@ -8,6 +8,7 @@ enum {
     MAX_CASES = 16,           // of one conjunct; the rest make one more
     MAX_BRANCHES = 8,         // in one case
     MAX_SPLIT_CONJUNCTS = 16, // in one round; the others are left whole
+    CASE_TERMS = 60000,       // cases times terms of the cone, as each case costs a few queries
 };
 
 typedef struct {
@@ -174,10 +175,12 @@ condition_list_t checker_conditions(const checker_t *checker, const stop_t *stop
         term_t both = term_and(task->system->terms, lemma, later(&splitter, lemma));
         vec_push(&splitter.lemmas, both);
     }
+    size_t affordable = CASE_TERMS / (task->slice.terms.count + 1);
+    size_t cases = affordable < MAX_CASES ? affordable : MAX_CASES;
     condition_list_t conditions = {0};
     for (size_t i = checker->newest; i < checker->conjuncts.count; i++)
         split_conjunct(&splitter, (uint32_t)i,
-                       i - checker->newest < MAX_SPLIT_CONJUNCTS ? MAX_CASES : 0, &conditions);
+                       i - checker->newest < MAX_SPLIT_CONJUNCTS ? cases : 0, &conditions);
     vec_free(&splitter.lemmas);
     solver_free(splitter.solver);
     return conditions;

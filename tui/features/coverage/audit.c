@@ -3,7 +3,15 @@
 #include "core/explain/consistency.h"
 #include "core/explain/vacuity.h"
 
-// Returns how many questions stayed open.
+static void take_proof(store_t *store, term_t goal, const proof_t *proof) {
+    lemma_list_t facts;
+    vec_copy(&facts, &proof->lemmas);
+    vec_push(&facts, (lemma_t){goal, "property"});
+    store_add_facts(store, facts.items, facts.count, proof->k);
+    vec_free(&facts);
+}
+
+// Returns how many questions stayed open. What the analysis had settled at the start is not redone.
 static size_t find_vacuity(const prover_t *prover, const subject_t *subject, double patience,
                            finding_list_t *findings) {
     const system_t *system = prover->system;
@@ -14,11 +22,18 @@ static size_t find_vacuity(const prover_t *prover, const subject_t *subject, dou
     finding_list_free(&no_run);
     index_list_t asked = {0}, valid = {0};
     term_list_t goals = {0};
-    for (uint32_t i = 0; runs && i < system->goals.count; i++)
-        if (subject->outcomes.items[i].wanted && goal_is_requirement(&system->goals.items[i])) {
+    for (uint32_t i = 0; runs && i < system->goals.count; i++) {
+        const outcome_t *outcome = &subject->outcomes.items[i];
+        if (!outcome->wanted || !goal_is_requirement(&system->goals.items[i]))
+            continue;
+        if (outcome->result.verdict == VERDICT_UNKNOWN) {
             vec_push(&asked, i);
             vec_push(&goals, system->goals.items[i].term);
+        } else if (outcome->result.verdict == VERDICT_VALID) {
+            vec_push(&valid, i);
+            take_proof(prover->store, system->goals.items[i].term, &outcome->result.proof);
         }
+    }
     result_t *results = xcalloc(goals.count, sizeof *results);
     prove_patiently(prover, goals.items, goals.count, patience, results);
     size_t open = 0;
