@@ -102,7 +102,7 @@ static bool find_place(const system_t *system, term_t fact, span_t *span, uint32
 
 static void reveal_fact(view_t *view, size_t row) {
     const listing_t *listing = listing_of(view->session);
-    uint32_t fact = view->rows.items[row].tag, call;
+    uint32_t fact = view->rows.items[row].tag, call = 0;
     span_t span;
     if (fact < listing->facts.count &&
         find_place(view->session->system, listing->facts.items[fact].term, &span, &call))
