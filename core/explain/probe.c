@@ -121,17 +121,27 @@ void probe_free(probe_t *probe) {
     free(probe);
 }
 
-void probe_fix_must(probe_t *probe) {
-    bitset_t *must = ledger_must(probe->inquiry->ledger);
-    if (!bitset_equal(must, probe->fixed)) {
-        bitset_assign(probe->fixed, must);
+// Takes `elements`.
+static void fix(probe_t *probe, bitset_t *elements) {
+    if (!bitset_equal(elements, probe->fixed)) {
+        bitset_assign(probe->fixed, elements);
         free_solvers(probe);
         make_solvers(probe);
     }
-    free(must);
+    free(elements);
+}
+
+void probe_fix_must(probe_t *probe) {
+    fix(probe, ledger_must(probe->inquiry->ledger));
+}
+
+void probe_fix_outside_quick(probe_t *probe) {
+    fix(probe, bitset_minus(cone_of(probe), probe->inquiry->ledger->result.quick));
 }
 
 static void switch_on(probe_t *probe, const bitset_t *set) {
+    if (!bitset_within(probe->fixed, set))
+        fix(probe, bitset_new(set->size));
     bitset_t *switched = bitset_minus(set, probe->fixed);
     for (size_t i = 0; i < INDUCTORS; i++)
         inductor_switch_on(&probe->inductors[i], switched);

@@ -39,8 +39,11 @@ void probe_free(probe_t *probe);
 // Narrows `kept` to the elements that the probe's last proof uses. False if it was stopped.
 bool probe_read_core(probe_t *probe, bitset_t *kept);
 
-// Every later subset holds the MUST elements, which then need no switch.
+// Elements that the next subsets all hold need no switch, which makes every query cheaper. These
+// name them: the MUST elements, or all outside the quick core. A subset that lacks one is still
+// settled rightly, on new solvers.
 void probe_fix_must(probe_t *probe);
+void probe_fix_outside_quick(probe_t *probe);
 
 // Enters the cut sets that the store's traces give, and takes up its hints.
 void probe_replay_store(probe_t *probe);

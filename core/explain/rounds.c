@@ -298,9 +298,9 @@ static void *stand_by(void *argument) {
 }
 
 static void work(search_t *search, probe_t *probe) {
+    probe_fix_outside_quick(probe);
     pthread_mutex_lock(&search->lock);
     for (bitset_t *set; (set = take_subset(search, probe));) {
-
         stage_t stage = search->stage;
         search->working++;
         pthread_cond_broadcast(&search->idle);
