@@ -13,9 +13,9 @@ const feature_t *const features[] = {
 
 // What a new user needs first.
 static const feature_t *const leading[] = {
-    &frame_feature, &check_feature, &properties_feature, &source_feature,
-    &why_feature,   &cores_feature, &whatif_feature,     &proof_feature,
-    &edit_feature,  &calls_feature, &trace_feature,
+    &start_feature,  &frame_feature, &check_feature, &properties_feature,
+    &source_feature, &why_feature,   &cores_feature, &whatif_feature,
+    &proof_feature,  &edit_feature,  &calls_feature, &trace_feature,
 };
 
 static bool leads(const feature_t *feature) {

@@ -44,6 +44,12 @@ void reader_move(session_t *session, uint32_t file, uint32_t offset);
 void reader_remember(session_t *session);
 // The name under the cursor, or else the next on its line; empty if there is none.
 span_t reader_name(session_t *session, const window_t *window);
+uint32_t reader_last_line(const source_t *source);
+
+// ---- In fold.c
+
+// Brings `window->folded` up to date.
+void reader_fold(const session_t *session, window_t *window);
 
 // ---- In source_line.c
 

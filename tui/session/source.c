@@ -119,63 +119,12 @@ void source_reveal(session_t *session, span_t span, uint32_t call) {
     session_select_call(session, call == NONE ? session->call : call);
 }
 
-// ---- Folding
-
-enum { LINE_KEPT = 1, LINE_IRRELEVANT = 2 };
-
-static uint8_t *classify_lines(const session_t *session, const window_t *window) {
-    const source_t *source = source_of(session, window);
-    const outcome_t *outcome = session_outcome(session);
-    const place_list_t *places = &session->reader->places.of[PLACE_ELEMENT];
-    uint8_t *lines = xcalloc(source->lines.count + 2, 1);
-    for (size_t i = 0; outcome && i < places->count; i++) {
-        const place_t *place = &places->items[i];
-        if (place->span.file != window->file ||
-            !reader_shows_call(session, session->system->elements.items[place->index].call))
-            continue;
-        bool irrelevant = outcome_class(outcome, place->index) == CLASS_IRRELEVANT;
-        for (uint32_t line = source_line(source, place->span.start);
-             line <= source->lines.count && source->lines.items[line - 1] < place->span.end; line++)
-            lines[line] |= irrelevant ? LINE_IRRELEVANT : LINE_KEPT;
-    }
-    return lines;
-}
-
-static bool is_blank_or_comment(const session_t *session, uint32_t file, uint32_t line) {
-    span_t span = source_line_span(&session->model->sources.items[file], line);
-    const uint8_t *colours = reader_colours(session, file);
-    while (span.start < span.end && colours[span.start] <= SYNTAX_COMMENT)
-        span.start++;
-    return span.start == span.end;
-}
+// ---- Rows
 
 // The final newline ends the last line; it starts no other.
-static uint32_t last_line(const source_t *source) {
+uint32_t reader_last_line(const source_t *source) {
     return source->lines.count -
            (source->lines.count > 1 && vec_last(&source->lines) == source->length);
-}
-
-// A run of irrelevant lines, with the comments between them, becomes one row.
-static void fold(const session_t *session, window_t *window) {
-    if (vintage_equal(window->folded_for, session_vintage(session)) &&
-        window->folded_file == window->file)
-        return;
-    window->folded_for = session_vintage(session);
-    window->folded_file = window->file;
-    window->folded.count = 0;
-    uint8_t *lines = classify_lines(session, window);
-    uint32_t last = last_line(source_of(session, window));
-    for (uint32_t line = 1; line <= last; line++) {
-        vec_push(&window->folded, line);
-        for (uint32_t next = line + 1; lines[line] == LINE_IRRELEVANT && next <= last; next++) {
-            if (lines[next] == LINE_IRRELEVANT)
-                line = next;
-            else if (lines[next] || !is_blank_or_comment(session, window->file, next))
-                break;
-        }
-    }
-    vec_push(&window->folded, last + 1);
-    free(lines);
 }
 
 static uint32_t line_of_row(const view_t *view, size_t row) {
@@ -221,8 +170,8 @@ static void build(view_t *view) {
     window_t *window = window_of(view);
     const source_t *source = source_of(session, window);
     if (session->reader->folds)
-        fold(session, window);
-    view->count = session->reader->folds ? window->folded.count - 1 : last_line(source);
+        reader_fold(session, window);
+    view->count = session->reader->folds ? window->folded.count - 1 : reader_last_line(source);
     view_select(view, row_of_line(view, source_line(source, window->offset)));
     add_title(view, window);
 }
@@ -323,7 +272,7 @@ static uint32_t follow_edit(const source_t *old, const source_t *new, uint32_t o
     if (old->length - offset <= tail)
         return new->length - (old->length - offset);
     uint32_t line = source_line(old, offset);
-    return source_line_span(new, line < last_line(new) ? line : last_line(new)).start;
+    return source_line_span(new, line < reader_last_line(new) ? line : reader_last_line(new)).start;
 }
 
 static void follow_reload(const model_t *old, const model_t *new, uint32_t *file,

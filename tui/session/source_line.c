@@ -293,8 +293,12 @@ uint32_t reader_offset_at(const source_t *source, uint32_t number, size_t cell) 
 
 static void add_text(line_t *line, const char *text, const uint8_t *styles, size_t length,
                      size_t wanted, size_t *wanted_at) {
-    bool tabs = memchr(text, '\t', length);
-    for (size_t at = 0, end, cell = 0; at < length; at = end) {
+    size_t base = line->text.count, plain = text_plain_length(text, length);
+    line_add_bytes(line, STYLE_PLAIN, text, plain);
+    memcpy(line->styles.items + base, styles, plain);
+    if (wanted < plain && wanted_at)
+        *wanted_at = base + wanted;
+    for (size_t at = plain, end, cell = plain; at < length; at = end) {
         if (at == wanted && wanted_at)
             *wanted_at = line->text.count;
         size_t start = cell;
@@ -303,8 +307,11 @@ static void add_text(line_t *line, const char *text, const uint8_t *styles, size
             line_add_bytes(line, styles[at], "    ", cell - start);
             continue;
         }
-        while (end < length && styles[end] == styles[at] && text[end] != '\t' && end != wanted)
-            end += tabs || text[end] & 0x80 ? advance(text + end, length - end, &cell) : 1;
+        while (end < length && styles[end] == styles[at] && text[end] != '\t' && end != wanted) {
+            bool simple = text[end] >= ' ' && text[end] <= '~';
+            cell += simple;
+            end += simple ? 1 : advance(text + end, length - end, &cell);
+        }
         line_add_bytes(line, styles[at], text + at, end - at);
     }
 }
@@ -315,9 +322,8 @@ void reader_draw_line(session_t *session, uint32_t file, uint32_t number, span_t
     source_line_t drawn = {.span = source_line_span(source, number)};
     drawn.span.file = file;
     size_t length = drawn.span.end - drawn.span.start;
-    drawn.styles = xmemdup(reader_colours(session, file) + drawn.span.start, length);
-    for (size_t i = 0; i < length; i++)
-        drawn.styles[i] = syntax_style(drawn.styles[i]);
+    drawn.styles = xcalloc(length + 1, 1);
+    syntax_to_styles(reader_colours(session, file) + drawn.span.start, drawn.styles, length);
 
     reader_find(session, PLACE_ELEMENT, drawn.span, &drawn.elements);
     reader_find(session, PLACE_GOAL, drawn.span, &drawn.goals);

@@ -20,15 +20,11 @@ static int output_error;
 
 __attribute__((format(printf, 2, 0))) static void complain(const char *severity, const char *format,
                                                            va_list list) {
-    char *text;
-    if (vasprintf(&text, format, list) < 0)
-        abort();
     line_t safe = {0};
-    line_add(&safe, STYLE_PLAIN, text);
+    line_vformat(&safe, STYLE_PLAIN, format, list);
     fflush(stdout);
     fprintf(stderr, "gloss: %s: %s\n", severity, line_text(&safe));
     line_free(&safe);
-    free(text);
 }
 
 status_t shell_fail(const char *format, ...) {

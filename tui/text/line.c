@@ -1,7 +1,6 @@
 #include "tui/text/line.h"
 
 #include <langinfo.h>
-#include <stdarg.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -50,8 +49,8 @@ size_t text_next(const char *text, size_t length, uint32_t *character, size_t *c
 }
 
 size_t text_width(const char *text) {
-    size_t width = 0;
-    for (size_t at = 0, length = strlen(text), cells; at < length; width += cells) {
+    size_t length = strlen(text), width = text_plain_length(text, length);
+    for (size_t at = width, cells; at < length; width += cells) {
         uint32_t character;
         at += text_next(text + at, length - at, &character, &cells);
     }
@@ -69,11 +68,27 @@ static void extend(line_t *line, style_t style, size_t added) {
     line->text.items[line->text.count] = '\0';
 }
 
+size_t text_plain_length(const char *text, size_t length) {
+    static const uint64_t ONES = UINT64_MAX / 0xFF;
+    size_t at = 0;
+    // Eight bytes at a time: one below a space borrows, and one above a tilde carries.
+    for (uint64_t word; at + sizeof word <= length; at += sizeof word) {
+        memcpy(&word, text + at, sizeof word);
+        if ((word | (word - ' ' * ONES) | (word + ONES)) & 0x80 * ONES)
+            break;
+    }
+    while (at < length && text[at] >= ' ' && text[at] <= '~')
+        at++;
+    return at;
+}
+
 void line_add_bytes(line_t *line, style_t style, const char *text, size_t length) {
     reserve(line, length);
     char *out = line->text.items + line->text.count;
-    size_t added = 0;
-    for (size_t at = 0; at < length;) {
+    size_t added = text_plain_length(text, length);
+    if (added)
+        memcpy(out, text, added);
+    for (size_t at = added; at < length;) {
         uint32_t code = (unsigned char)text[at];
         size_t size =
             code < 0x80 ? 1 : decode((const unsigned char *)text + at, length - at, &code);
@@ -92,8 +107,7 @@ void line_add(line_t *line, style_t style, const char *text) {
     line_add_bytes(line, style, text, strlen(text));
 }
 
-__attribute__((format(printf, 3, 0))) static void add_formatted(line_t *line, style_t style,
-                                                                const char *format, va_list list) {
+void line_vformat(line_t *line, style_t style, const char *format, va_list list) {
     char *text;
     if (vasprintf(&text, format, list) < 0)
         abort();
@@ -104,7 +118,7 @@ __attribute__((format(printf, 3, 0))) static void add_formatted(line_t *line, st
 void line_format(line_t *line, style_t style, const char *format, ...) {
     va_list list;
     va_start(list, format);
-    add_formatted(line, style, format, list);
+    line_vformat(line, style, format, list);
     va_end(list);
 }
 
@@ -144,22 +158,22 @@ void line_add_field(line_t *line, style_t style, const char *text, size_t width)
     add_spaces(line, STYLE_PLAIN, width - used);
 }
 
-style_t syntax_style(uint8_t syntax) {
-    static const style_t styles[] = {
+void syntax_to_styles(const uint8_t *syntax, uint8_t *out, size_t length) {
+    static const uint8_t styles[] = {
         [SYNTAX_COMMENT] = STYLE_COMMENT,   [SYNTAX_ANNOTATION] = STYLE_ANNOTATION,
         [SYNTAX_KEYWORD] = STYLE_KEYWORD,   [SYNTAX_TYPE] = STYLE_TYPE,
         [SYNTAX_LITERAL] = STYLE_LITERAL,   [SYNTAX_STRING] = STYLE_LITERAL,
         [SYNTAX_OPERATOR] = STYLE_OPERATOR, [SYNTAX_PUNCTUATION] = STYLE_PLAIN,
     };
-    return styles[syntax];
+    for (size_t i = 0; i < length; i++)
+        out[i] = styles[syntax[i]];
 }
 
 void line_add_lustre(line_t *line, const char *text) {
     size_t from = line->text.count;
     line_add(line, STYLE_PLAIN, text);
     lustre_colour(line->text.items + from, line->text.count - from, line->styles.items + from);
-    for (size_t i = from; i < line->text.count; i++)
-        line->styles.items[i] = syntax_style(line->styles.items[i]);
+    syntax_to_styles(line->styles.items + from, line->styles.items + from, line->text.count - from);
 }
 
 void line_append(line_t *line, const line_t *other) {
@@ -236,7 +250,7 @@ line_t *page_format(page_t *page, style_t style, const char *format, ...) {
     line_t *line = page_add(page, NONE);
     va_list list;
     va_start(list, format);
-    add_formatted(line, style, format, list);
+    line_vformat(line, style, format, list);
     va_end(list);
     return line;
 }

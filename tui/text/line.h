@@ -2,6 +2,7 @@
 #ifndef TUI_TEXT_LINE_H
 #define TUI_TEXT_LINE_H
 
+#include <stdarg.h>
 #include <stdio.h>
 
 #include "core/system/memory.h"
@@ -19,13 +20,16 @@ void line_add(line_t *line, style_t style, const char *text);
 void line_add_bytes(line_t *line, style_t style, const char *text, size_t length);
 __attribute__((format(printf, 3, 4))) void line_format(line_t *line, style_t style,
                                                        const char *format, ...);
+__attribute__((format(printf, 3, 0))) void line_vformat(line_t *line, style_t style,
+                                                        const char *format, va_list list);
 // "1 core" or "2 cores".
 void line_add_count(line_t *line, style_t style, size_t count, const char *noun);
 // Exactly `width` cells: the text padded, or cut short with an ellipsis.
 void line_add_field(line_t *line, style_t style, const char *text, size_t width);
 // Text in syntax colours.
 void line_add_lustre(line_t *line, const char *text);
-style_t syntax_style(uint8_t syntax);
+// From what lustre_colour gives to a style_t for each byte, which may be in place.
+void syntax_to_styles(const uint8_t *syntax, uint8_t *out, size_t length);
 void line_append(line_t *line, const line_t *other);
 // Adds spaces until the line is `width` cells wide.
 void line_pad(line_t *line, size_t width);
@@ -42,6 +46,8 @@ void line_free(line_t *line);
 
 // The cells that text takes on a terminal.
 size_t text_width(const char *text);
+// How many of the first bytes are printable ASCII, and so one cell each.
+size_t text_plain_length(const char *text, size_t length);
 // Reads one character of at most `length` bytes, and returns how many it took. What cannot be
 // shown reads as a substitute. `cells` may be null.
 size_t text_next(const char *text, size_t length, uint32_t *character, size_t *cells);

@@ -6,7 +6,7 @@
 #include "core/explain/argument.h"
 #include "core/explain/reprove.h"
 #include "tui/features/cores/choice.h"
-#include "tui/text/destination.h"
+#include "tui/session/writing.h"
 
 enum { PATIENCE_SECONDS = 10 };
 
@@ -86,11 +86,9 @@ bool export_start(export_t *export, session_t *session, const char *path, const 
                   bitset_t *cut) {
     static const job_class_t kind = {
         .title = "exporting", .run = work, .receive = receive, .ended = ended};
-    const char *refusal = destination_refusal(
-        session->model, path, DESTINATION_LUSTRE | (session->scripted ? 0 : DESTINATION_ON_SCREEN));
-    if (refusal) {
+    if (!command_may_write(session, path, DESTINATION_LUSTRE)) {
         free(cut);
-        return session_fail(session, "%s is %s: give another file", path, refusal);
+        return false;
     }
     export_finish(export);
     *export = (export_t){.session = session,
