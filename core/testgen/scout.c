@@ -30,6 +30,7 @@ struct scout {
 typedef struct {
     const scout_t *scout;
     solver_t *solver;
+    const stop_t *stop;
     int step;
     double seconds;
     index_list_t queue, pack, impossible;
@@ -85,8 +86,8 @@ static term_t question(const sieve_t *sieve, uint32_t goal) {
 }
 
 // Neighbours in the source tend to exclude each other, so the queue is shuffled.
-static sieve_t sieve_new(const scout_t *scout, solver_t *solver, unsigned step) {
-    sieve_t sieve = {scout, solver, (int)step, .size = LARGEST_PACK};
+static sieve_t sieve_new(const scout_t *scout, solver_t *solver, unsigned step, const stop_t *stop) {
+    sieve_t sieve = {scout, solver, stop, (int)step, .size = LARGEST_PACK};
     random_t random = {0};
     for (uint32_t goal = 0; goal < scout->plan->goals.count; goal++) {
         if (!is_open(scout, goal))
@@ -101,7 +102,7 @@ static sieve_t sieve_new(const scout_t *scout, solver_t *solver, unsigned step) 
     double started = clock_seconds();
     solver_assert(solver, solver_reach(solver, step));
     answer_t answer =
-        solver_check(solver, NULL, 0, &STOP_AFTER(scout->patience, scout->prover->stop));
+        solver_check(solver, NULL, 0, &STOP_AFTER(scout->patience, stop));
     if (answer != ANSWER_UNKNOWN)
         sieve.seconds = QUESTION_SECONDS + QUESTION_FACTOR * (clock_seconds() - started);
     return sieve;
@@ -159,7 +160,7 @@ static answer_t sieve_next(sieve_t *sieve) {
             return ANSWER_UNSAT;
         answer_t answer =
             solver_check_both(sieve->solver, &sieve->asked, NULL,
-                              &STOP_AFTER(sieve->seconds, sieve->scout->prover->stop));
+                              &STOP_AFTER(sieve->seconds, sieve->stop));
         if (answer != ANSWER_UNSAT) {
             sieve->size =
                 2 * sieve->pack.count < LARGEST_PACK ? 2 * sieve->pack.count : LARGEST_PACK;
@@ -184,7 +185,7 @@ static void fill(scout_t *scout, trace_t *trace) {
 void scout_deepen(scout_t *scout, scout_observer_t observer) {
     if (scout->gave_up)
         return;
-    sieve_t sieve = sieve_new(scout, scout->solver, scout->steps++);
+    sieve_t sieve = sieve_new(scout, scout->solver, scout->steps++, scout->prover->stop);
     answer_t answer;
     while ((answer = sieve_next(&sieve)) == ANSWER_SAT) {
         trace_t *trace = solver_trace(scout->solver, scout->steps);
@@ -225,7 +226,9 @@ index_list_t scout_refute(scout_t *scout, proof_t *proof) {
         solver_new(prover->smt, scout->system, (solver_setup_t){.start = START_ANYWHERE});
     prove_steady(scout);
     solver_assert(solver, term_held_before(terms, lemmas_together(terms, &scout->steady)));
-    sieve_t sieve = sieve_new(scout, solver, 0);
+    // What it finds counts only if there is time left to check it.
+    stop_t stop = stop_share(0.75, prover->stop);
+    sieve_t sieve = sieve_new(scout, solver, 0, &stop);
     while (sieve_next(&sieve) == ANSWER_SAT)
         drop_those_met(&sieve);
     bitset_t *impossible = bitset_new(goals->count);
