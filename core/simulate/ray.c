@@ -87,32 +87,42 @@ static bool follow(ray_t *ray, trace_t *const points[2], size_t at, bool first,
     return holds;
 }
 
-static void move(value_t *value, value_t other, const type_t *type, value_t least) {
-    if (other != *value && value_compare(value_abs(value_subtract(other, *value)), least) > 0 &&
+// Which of the differences between two runs make the direction.
+typedef struct {
+    value_t least;
+    bool outward; // only those that lead away from zero
+} course_t;
+
+static void move(value_t *value, value_t other, const type_t *type, course_t course) {
+    if (other == *value ||
+        (course.outward && value_compare(value_abs(other), value_abs(*value)) < 0))
+        return;
+    if (value_compare(value_abs(value_subtract(other, *value)), course.least) > 0 &&
         !(value_compare(other, *value) > 0 ? type->has_high : type->has_low))
         *value = other;
 }
 
 // What the scenario fixes is the same in both runs. No value moves towards a bound of its type.
 static trace_t *second_point(const system_t *system, const trace_t *near, const trace_t *far,
-                             value_t least) {
+                             course_t course) {
     trace_t *second = trace_clone(near);
     for (long step = -1; step < (long)near->length; step++)
         for (size_t i = 0; i < near->width; i++)
             move(trace_row(second, step) + i, trace_row(far, step)[i],
-                 &system->variables.items[i].type, least);
+                 &system->variables.items[i].type, course);
     for (size_t i = 0; i < second->points.count; i++) {
         point_t *point = &second->points.items[i];
         const value_t *arguments =
             point->arity ? second->arguments.items + point->first_argument : NULL;
         move(&point->result, trace_apply(far, point->function, arguments, point->arity),
-             &(type_t){0}, least);
+             &(type_t){0}, course);
     }
     return second;
 }
 
-int ray_direction(const scenario_t *scenario, circuit_t *circuit, size_t start, const trace_t *near,
-                  const trace_t *far, value_t least, size_t step, uint32_t variable) {
+static int direction_along(const scenario_t *scenario, circuit_t *circuit, size_t start,
+                           const trace_t *near, const trace_t *far, course_t course, size_t step,
+                           uint32_t variable) {
     for (size_t at = start; at < scenario_length(scenario); at++) {
         const note_t *note = scenario_note(scenario, (long)at);
         for (size_t i = 0; note && i < note->conditions.count; i++)
@@ -120,7 +130,7 @@ int ray_direction(const scenario_t *scenario, circuit_t *circuit, size_t start, 
     }
     size_t gates = circuit->gates.count;
     ray_t ray = {circuit, xcalloc(gates, sizeof(value_t)), bitset_new(gates), bitset_new(gates)};
-    trace_t *points[] = {trace_clone(near), second_point(circuit->system, near, far, least)};
+    trace_t *points[] = {trace_clone(near), second_point(circuit->system, near, far, course)};
     uint32_t gate = circuit->variable_gates.items[variable];
     int direction = 0;
     bool holds = true;
@@ -135,4 +145,14 @@ int ray_direction(const scenario_t *scenario, circuit_t *circuit, size_t start, 
     free(ray.bent);
     free(ray.bent_before);
     return holds ? direction : 0;
+}
+
+int ray_direction(const scenario_t *scenario, circuit_t *circuit, size_t start, const trace_t *near,
+                  const trace_t *far, value_t least, size_t step, uint32_t variable) {
+    // A solver also takes back far values that earlier questions have left behind.
+    int direction = direction_along(scenario, circuit, start, near, far, (course_t){least, true},
+                                    step, variable);
+    return direction ? direction
+                     : direction_along(scenario, circuit, start, near, far,
+                                       (course_t){least, false}, step, variable);
 }

@@ -2,13 +2,20 @@
 
 #include <string.h>
 
-enum { BLOCK_STEPS = 64, WINDOWS = 6 };
+enum {
+    // A value is at most a block away from a checkpoint, so a wide system has short blocks.
+    LONG_BLOCK = 64,
+    SHORT_BLOCK = 8,
+    BLOCK_VALUES = 1 << 17,
+    KEPT_STEPS = 384, // computed, in windows: more than the widest screen shows
+};
 
 // What the runs of one system and cut have in common.
 typedef struct {
     size_t owners;
     const system_t *system;
     machine_t *machine;
+    size_t block_steps;
     index_list_t given, given_index, goal_slots;
 } basis_t;
 
@@ -34,7 +41,7 @@ struct run {
     origin_t *start;
     size_t length, clock;
     VEC(block_t *) blocks;
-    window_t windows[WINDOWS];
+    VEC(window_t) windows;
     index_list_t failing; // by goal
     uint32_t broken_step, broken_constraint;
 };
@@ -55,7 +62,11 @@ static trace_t *start_from(const system_t *system, size_t width, const trace_t *
 
 static basis_t *basis_new(const system_t *system, const bitset_t *cut) {
     basis_t *basis = xcalloc(1, sizeof *basis);
-    *basis = (basis_t){.system = system, .machine = machine_new_whole(system)};
+    *basis = (basis_t){
+        .system = system, .machine = machine_new_whole(system), .block_steps = LONG_BLOCK};
+    while (basis->block_steps > SHORT_BLOCK &&
+           basis->block_steps * system->variables.count > BLOCK_VALUES)
+        basis->block_steps /= 2;
     for (uint32_t i = 0; i < system->variables.count; i++) {
         const variable_t *variable = &system->variables.items[i];
         bool given = !variable->definition || bitset_has(cut, variable->element);
@@ -129,7 +140,7 @@ run_t *run_moved(const run_t *run, const system_t *system, const trace_t *start)
 
 run_t *run_clone(const run_t *run) {
     run_t *clone = xmemdup(run, sizeof *run);
-    memset(clone->windows, 0, sizeof clone->windows);
+    memset(&clone->windows, 0, sizeof clone->windows);
     vec_copy(&clone->blocks, &run->blocks);
     vec_copy(&clone->failing, &run->failing);
     clone->basis->owners++;
@@ -168,8 +179,9 @@ void run_free(run_t *run) {
         return;
     for (size_t i = 0; i < run->blocks.count; i++)
         release_block(run->blocks.items[i]);
-    for (size_t i = 0; i < WINDOWS; i++)
-        vec_free(&run->windows[i].trace.values);
+    for (size_t i = 0; i < run->windows.count; i++)
+        vec_free(&run->windows.items[i].trace.values);
+    vec_free(&run->windows);
     vec_free(&run->blocks);
     vec_free(&run->failing);
     release_basis(run->basis);
@@ -212,28 +224,33 @@ uint32_t run_given_index(const run_t *run, uint32_t variable) {
 }
 
 static value_t *given_values(const run_t *run, size_t step) {
-    return run->blocks.items[step / BLOCK_STEPS]->values + run->start->trace->width +
-           step % BLOCK_STEPS * run->basis->given.count;
+    return run->blocks.items[step / run->basis->block_steps]->values + run->start->trace->width +
+           step % run->basis->block_steps * run->basis->given.count;
 }
 
 const value_t *run_given_at(const run_t *run, size_t step) {
     return given_values(run, step);
 }
 
-// The window on a block: one that is open already, else the one longest unused.
+// The window on a block: one that is open already, else a new one or the one longest unused.
 static trace_t *window_on(run_t *run, size_t block) {
-    window_t *window = run->windows;
-    for (window_t *other = run->windows; other < run->windows + WINDOWS; other++) {
+    window_t *window = NULL;
+    for (size_t i = 0; i < run->windows.count; i++) {
+        window_t *other = &run->windows.items[i];
         if (other->used && other->block == block) {
             other->used = ++run->clock;
             return &other->trace;
         }
-        if (other->used < window->used)
+        if (!window || other->used < window->used)
             window = other;
+    }
+    if (!window || (window->used && run->windows.count * run->basis->block_steps < KEPT_STEPS)) {
+        vec_push(&run->windows, (window_t){0});
+        window = &vec_last(&run->windows);
     }
     value_list_t values = window->trace.values;
     *window = (window_t){*run->start->trace, block, ++run->clock};
-    vec_reserve(&values, (BLOCK_STEPS + 1) * window->trace.width);
+    vec_reserve(&values, (run->basis->block_steps + 1) * window->trace.width);
     window->trace.values = values;
     memcpy(values.items, run->blocks.items[block]->values, window->trace.width * sizeof(value_t));
     return &window->trace;
@@ -241,8 +258,8 @@ static trace_t *window_on(run_t *run, size_t block) {
 
 // Computes the step's block as far as the step. `holds` is set if any step had to be computed.
 static trace_t *compute(run_t *run, size_t step, bool *holds) {
-    size_t first = step - step % BLOCK_STEPS;
-    trace_t *window = window_on(run, step / BLOCK_STEPS);
+    size_t first = step - step % run->basis->block_steps;
+    trace_t *window = window_on(run, step / run->basis->block_steps);
     const index_list_t *given = &run->basis->given;
     for (; first + window->length <= step; window->length++) {
         size_t at = first + window->length;
@@ -259,29 +276,40 @@ const value_t *run_row(run_t *run, long step) {
     if (step < 0)
         return trace_row(run->start->trace, -1);
     bool holds;
-    return trace_row(compute(run, (size_t)step, &holds), step % BLOCK_STEPS);
+    return trace_row(compute(run, (size_t)step, &holds), step % (long)run->basis->block_steps);
 }
 
 const value_t *run_read(run_t *run, machine_t *reader, size_t step) {
     bool holds;
     trace_t *window = compute(run, step, &holds);
-    machine_step(reader, window, step % BLOCK_STEPS, step == 0);
-    return trace_row(window, (long)(step % BLOCK_STEPS));
+    machine_step(reader, window, step % run->basis->block_steps, step == 0);
+    return trace_row(window, (long)(step % run->basis->block_steps));
+}
+
+static size_t block_values(const run_t *run, size_t steps) {
+    return run->start->trace->width + steps * run->basis->given.count;
+}
+
+static size_t block_bytes(const run_t *run) {
+    return sizeof(block_t) + block_values(run, run->basis->block_steps) * sizeof(value_t);
+}
+
+static block_t *new_block(const run_t *run) {
+    block_t *block = xcalloc(1, block_bytes(run));
+    block->owners = 1;
+    block->changed = bitset_new(run->start->trace->width);
+    return block;
 }
 
 // The block that takes the next step, which no other run shares.
 static block_t *last_block(run_t *run) {
-    size_t width = run->start->trace->width;
-    size_t bytes =
-        sizeof(block_t) + (width + BLOCK_STEPS * run->basis->given.count) * sizeof(value_t);
-    if (run->length % BLOCK_STEPS == 0) {
-        block_t *block = xcalloc(1, bytes);
-        block->owners = 1;
-        block->changed = bitset_new(width);
-        memcpy(block->values, run_row(run, (long)run->length - 1), width * sizeof(value_t));
+    if (run->length % run->basis->block_steps == 0) {
+        block_t *block = new_block(run);
+        memcpy(block->values, run_row(run, (long)run->length - 1),
+               block_values(run, 0) * sizeof(value_t));
         vec_push(&run->blocks, block);
     } else if (vec_last(&run->blocks)->owners > 1) {
-        block_t *copy = xmemdup(vec_last(&run->blocks), bytes);
+        block_t *copy = xmemdup(vec_last(&run->blocks), block_bytes(run));
         vec_last(&run->blocks)->owners--;
         copy->owners = 1;
         copy->changed = bitset_clone(copy->changed);
@@ -327,7 +355,8 @@ const value_t *run_append(run_t *run, const value_t *given) {
     size_t step = run->length++;
     memmove(given_values(run, step), given, run->basis->given.count * sizeof *given);
     bool holds = true;
-    const value_t *row = trace_row(compute(run, step, &holds), (long)(step % BLOCK_STEPS));
+    const value_t *row =
+        trace_row(compute(run, step, &holds), (long)(step % run->basis->block_steps));
     judge_step(run, (uint32_t)step, holds);
     note_changes(block->changed, row);
     return row;
@@ -342,10 +371,11 @@ void run_truncate(run_t *run, size_t length) {
     if (length >= run->length)
         return;
     run->length = length;
-    while (run->blocks.count * BLOCK_STEPS >= length + BLOCK_STEPS)
+    while (run->blocks.count * run->basis->block_steps >= length + run->basis->block_steps)
         release_block(vec_pop(&run->blocks));
-    for (window_t *window = run->windows; window < run->windows + WINDOWS; window++) {
-        size_t first = window->block * BLOCK_STEPS;
+    for (size_t i = 0; i < run->windows.count; i++) {
+        window_t *window = &run->windows.items[i];
+        size_t first = window->block * run->basis->block_steps;
         if (first >= length)
             window->used = 0;
         else if (first + window->trace.length > length)
@@ -357,6 +387,64 @@ void run_truncate(run_t *run, size_t length) {
     if (run->broken_step >= length)
         run->broken_step = NONE;
 }
+
+// ---- Between processes
+
+static size_t steps_in(const run_t *run, size_t block) {
+    size_t left = run->length - block * run->basis->block_steps;
+    return left < run->basis->block_steps ? left : run->basis->block_steps;
+}
+
+size_t run_common_length(const run_t *a, const run_t *b) {
+    size_t same = 0, most = a->length < b->length ? a->length : b->length,
+           steps = a->basis->block_steps;
+    if (a->start != b->start)
+        return 0;
+    while (same + steps <= most && a->blocks.items[same / steps] == b->blocks.items[same / steps])
+        same += steps;
+    while (same < most && memcmp(given_values(a, same), given_values(b, same),
+                                 a->basis->given.count * sizeof(value_t)) == 0)
+        same++;
+    return same;
+}
+
+void run_pack(const run_t *run, size_t from, value_sink_t sink) {
+    size_t first = from / run->basis->block_steps;
+    sink.put(sink.context, (value_t)first);
+    sink.put(sink.context, (value_t)run->length);
+    sink.put(sink.context, run->broken_step);
+    sink.put(sink.context, run->broken_constraint);
+    for (size_t i = 0; i < run->failing.count; i++)
+        sink.put(sink.context, run->failing.items[i]);
+    for (size_t i = first; i < run->blocks.count; i++) {
+        const block_t *block = run->blocks.items[i];
+        for (size_t j = 0, count = block_values(run, steps_in(run, i)); j < count; j++)
+            sink.put(sink.context, block->values[j]);
+        BITSET_EACH (variable, block->changed)
+            sink.put(sink.context, variable);
+        sink.put(sink.context, NONE);
+    }
+}
+
+void run_unpack(run_t *run, value_source_t source) {
+    run_truncate(run, (size_t)source.get(source.context) * run->basis->block_steps);
+    run->length = (size_t)source.get(source.context);
+    run->broken_step = (uint32_t)source.get(source.context);
+    run->broken_constraint = (uint32_t)source.get(source.context);
+    for (size_t i = 0; i < run->failing.count; i++)
+        run->failing.items[i] = (uint32_t)source.get(source.context);
+    while (run->blocks.count * run->basis->block_steps < run->length) {
+        block_t *block = new_block(run);
+        for (size_t j = 0, count = block_values(run, steps_in(run, run->blocks.count)); j < count;
+             j++)
+            block->values[j] = source.get(source.context);
+        for (value_t variable; (variable = source.get(source.context)) != NONE;)
+            bitset_add(block->changed, (size_t)variable);
+        vec_push(&run->blocks, block);
+    }
+}
+
+// ---- Reading
 
 trace_t *run_trace(run_t *run, size_t length) {
     trace_t *trace = trace_clone(run->start->trace);
@@ -381,7 +469,7 @@ uint32_t run_failing_step(const run_t *run, uint32_t goal) {
 uint32_t run_next_change(run_t *run, uint32_t variable, size_t step, int direction) {
     long stride = direction < 0 ? -1 : 1;
     for (long at = (long)step + stride; at > 0 && at < (long)run->length; at += stride) {
-        if (!bitset_has(run->blocks.items[at / BLOCK_STEPS]->changed, variable))
+        if (!bitset_has(run->blocks.items[(size_t)at / run->basis->block_steps]->changed, variable))
             continue;
         const value_t *value = run_row(run, at) + variable;
         if (*value != *(value - run->start->trace->width))

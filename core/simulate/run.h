@@ -54,6 +54,24 @@ const value_t *run_read(run_t *run, machine_t *reader, size_t step);
 // The first `length` steps with every variable computed.
 trace_t *run_trace(run_t *run, size_t length);
 
+// How many of their first steps two runs with the very same start share; else 0.
+size_t run_common_length(const run_t *a, const run_t *b);
+
+// Copies steps to a run in another process, with the same start and the same steps before `from`,
+// so that they need not be computed there.
+typedef struct {
+    void (*put)(void *context, value_t value);
+    void *context;
+} value_sink_t;
+
+typedef struct {
+    value_t (*get)(void *context);
+    void *context;
+} value_source_t;
+
+void run_pack(const run_t *run, size_t from, value_sink_t sink);
+void run_unpack(run_t *run, value_source_t source);
+
 // The first step that breaks a constraint, and which one that is; else NONE.
 uint32_t run_broken_step(const run_t *run, uint32_t *constraint);
 // The first step at which the goal is false, with no constraint broken so far; else NONE.

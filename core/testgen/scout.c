@@ -86,7 +86,8 @@ static term_t question(const sieve_t *sieve, uint32_t goal) {
 }
 
 // Neighbours in the source tend to exclude each other, so the queue is shuffled.
-static sieve_t sieve_new(const scout_t *scout, solver_t *solver, unsigned step, const stop_t *stop) {
+static sieve_t sieve_new(const scout_t *scout, solver_t *solver, unsigned step,
+                         const stop_t *stop) {
     sieve_t sieve = {scout, solver, stop, (int)step, .size = LARGEST_PACK};
     random_t random = {0};
     for (uint32_t goal = 0; goal < scout->plan->goals.count; goal++) {
@@ -101,8 +102,7 @@ static sieve_t sieve_new(const scout_t *scout, solver_t *solver, unsigned step, 
         return sieve;
     double started = clock_seconds();
     solver_assert(solver, solver_reach(solver, step));
-    answer_t answer =
-        solver_check(solver, NULL, 0, &STOP_AFTER(scout->patience, stop));
+    answer_t answer = solver_check(solver, NULL, 0, &STOP_AFTER(scout->patience, stop));
     if (answer != ANSWER_UNKNOWN)
         sieve.seconds = QUESTION_SECONDS + QUESTION_FACTOR * (clock_seconds() - started);
     return sieve;
@@ -158,9 +158,8 @@ static answer_t sieve_next(sieve_t *sieve) {
         }
         if (!sieve->pack.count)
             return ANSWER_UNSAT;
-        answer_t answer =
-            solver_check_both(sieve->solver, &sieve->asked, NULL,
-                              &STOP_AFTER(sieve->seconds, sieve->stop));
+        answer_t answer = solver_check_both(sieve->solver, &sieve->asked, NULL,
+                                            &STOP_AFTER(sieve->seconds, sieve->stop));
         if (answer != ANSWER_UNSAT) {
             sieve->size =
                 2 * sieve->pack.count < LARGEST_PACK ? 2 * sieve->pack.count : LARGEST_PACK;

@@ -125,7 +125,7 @@ class Simulating(Scripted):
             r"big +0 \.\. 100000000000000000000 ",
             "up +>= 3 ",
             r"two +\{0, 1000000000000000000",
-            r"capped +can pass 10\^30",
+            r"capped +can pass ±10\^30",
             r"half +can pass ±10\^30",
             r"s +< 0\.1\d+ ",
         ):
@@ -151,7 +151,7 @@ class Simulating(Scripted):
                 "save-trace -",
             )
 
-        speeds = {row.split(",")[2] for row in run(1).splitlines()[3:-1]}
+        speeds = {row.split(",")[2] for row in run(1).splitlines()[3:]}
         self.assertEqual(speeds, {"98", "99", "100"})
         self.assertEqual(run(1), run(1))
         self.assertNotEqual(run(1), run(2))

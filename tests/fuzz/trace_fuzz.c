@@ -19,7 +19,7 @@ static void read_as(const char *suffix, const uint8_t *data, size_t size) {
     int descriptor = mkstemps(path, (int)strlen(suffix));
     REQUIRE(descriptor >= 0 && write(descriptor, data, size) == (ssize_t)size);
     close(descriptor);
-    trace_file_t file = trace_file_read(path, fixed_system());
+    trace_file_t file = trace_file_read(path, NULL, fixed_system());
     unlink(path);
     free(path);
     REQUIRE(!file.run != !file.error);

@@ -24,13 +24,28 @@ static bool parse_value(const system_t *system, uint32_t variable, const char *w
     return lustre_parse_value(&type, written, value, error);
 }
 
+// Is the name that of a variable, or of a record or array that holds it?
+static bool names_part(const char *name, size_t length, const char *variable) {
+    return strncmp(variable, name, length) == 0 && strchr(".[", variable[length]);
+}
+
+static bool refuse_name(tracer_t *tracer, const char *name, size_t length) {
+    for (size_t i = 0; length && i < tracer->system->variables.count; i++) {
+        const char *part = tracer->system->variables.items[i].name;
+        if (names_part(name, length, part))
+            return session_fail(tracer->session,
+                                "%.*s has parts: fix one, such as %s, or use :constrain",
+                                (int)length, name, part);
+    }
+    return session_fail(tracer->session, "there is no signal '%.*s'", (int)length, name);
+}
+
 bool directive_read_fix(tracer_t *tracer, const char *text, directive_list_t *directives) {
     system_t *system = tracer->system;
     const char *written;
     directive_t directive = {DIRECT_FIX, split_fix(system, text, &written), 0, {0}};
     if (directive.variable == NONE)
-        return session_fail(tracer->session, "there is no signal '%.*s'", (int)strcspn(text, " ="),
-                            text);
+        return refuse_name(tracer, text, strcspn(text, " ="));
     const char *name = system->variables.items[directive.variable].name;
     text_error_t error;
     if (!parse_value(system, directive.variable, written, &directive.value, &error))
@@ -70,7 +85,7 @@ bool directive_read_targets(tracer_t *tracer, directive_kind_t kind, const char 
     for (uint32_t i = 0; i < system->variables.count; i++) {
         const char *other = system->variables.items[i].name;
         directive.variable = i;
-        if (strncmp(other, name, length) == 0 && strchr(".[", other[length]) &&
+        if (names_part(name, length, other) &&
             (kind == DIRECT_OPEN || run_given_index(tracer_run(tracer), i) != NONE))
             vec_push(directives, directive);
     }

@@ -1,6 +1,6 @@
 #include "tui/features/simulate/patch.h"
 
-#include <string.h>
+#include "tui/features/trace/run_packet.h"
 
 static void condition_put(packet_t *packet, const system_t *system, condition_t condition) {
     packet_put_text(packet, condition.text);
@@ -41,42 +41,6 @@ directive_list_t directives_get(packet_t *packet, receiver_t receiver) {
     return directives;
 }
 
-static void put_steps(packet_t *packet, const run_t *old, const run_t *fresh) {
-    size_t width = run_given(fresh)->count, same = 0;
-    bool restarts = run_start(old) != run_start(fresh);
-    while (!restarts && same < run_length(old) && same < run_length(fresh) &&
-           memcmp(run_given_at(old, same), run_given_at(fresh, same), width * sizeof(value_t)) == 0)
-        same++;
-    packet_put_trace(packet, restarts ? run_start(fresh) : NULL);
-    packet_put(packet, same);
-    packet_put(packet, run_length(fresh));
-    for (size_t step = same; step < run_length(fresh); step++)
-        for (size_t i = 0; i < width; i++)
-            packet_put_value(packet, run_given_at(fresh, step)[i]);
-}
-
-static bool apply_steps(packet_t *packet, scenario_t *scenario) {
-    trace_t *start = packet_get_trace(packet);
-    size_t same = packet_get(packet), length = packet_get(packet);
-    bool differs = start || same != length || same != scenario_length(scenario);
-    if (start) {
-        run_t *old = scenario->witness;
-        scenario->witness = run_anew(old, start);
-        run_free(old);
-        trace_free(start);
-    }
-    run_truncate(scenario->witness, same);
-    size_t width = run_given(scenario->witness)->count;
-    value_t *values = xcalloc(width + 1, sizeof *values);
-    while (scenario_length(scenario) < length) {
-        for (size_t i = 0; i < width; i++)
-            values[i] = packet_get_value(packet);
-        run_append(scenario->witness, values);
-    }
-    free(values);
-    return differs;
-}
-
 static bool same_set(const bitset_t *a, const bitset_t *b) {
     return a && b ? bitset_equal(a, b) : a == b;
 }
@@ -91,7 +55,7 @@ static bool same_note(const note_t *a, const note_t *b) {
 
 void patch_put(packet_t *packet, const scenario_t *old, const scenario_t *fresh) {
     const system_t *system = run_system(fresh->witness);
-    put_steps(packet, old->witness, fresh->witness);
+    packet_put_run_change(packet, old->witness, fresh->witness);
     size_t same = 0;
     while (same < old->notes.count && same < fresh->notes.count &&
            same_note(&old->notes.items[same], &fresh->notes.items[same]))
@@ -113,7 +77,7 @@ void patch_put(packet_t *packet, const scenario_t *old, const scenario_t *fresh)
 }
 
 bool patch_apply(packet_t *packet, receiver_t receiver, scenario_t *scenario) {
-    bool differs = apply_steps(packet, scenario);
+    bool differs = packet_apply_run_change(packet, &scenario->witness);
     size_t same = packet_get(packet), count = packet_get(packet);
     differs |= same != count || same != scenario->notes.count;
     while (scenario->notes.count > same)

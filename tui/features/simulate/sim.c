@@ -227,8 +227,8 @@ static json_t *json_of_batch(const batch_t *batch) {
 static status_t read_files(batch_t *batch) {
     status_t status = STATUS_OK;
     for (size_t i = 0; i < batch->paths.count && !shell_interrupted(); i++) {
-        trace_file_t file = trace_file_read_any(batch->paths.items[i], batch->model,
-                                                batch->model->systems.items[0]);
+        trace_file_t file =
+            trace_file_read(batch->paths.items[i], batch->model, batch->model->systems.items[0]);
         for (size_t j = 0; file.run && j < file.warnings.count; j++)
             print_message(file.warnings.items[j]);
         if (file.error)

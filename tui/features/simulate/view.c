@@ -58,13 +58,17 @@ static void add_bound(const tracer_t *tracer, line_t *line, const type_t *type, 
     }
 }
 
+static bool is_far(bound_t bound) {
+    return bound.kind == BOUND_FAR || bound.kind == BOUND_NONE;
+}
+
 // A side that is proved to have no bound is left out.
 static void add_range(const tracer_t *tracer, line_t *line, const type_t *type,
                       const outlook_t *outlook) {
     bound_t low = outlook->low, high = outlook->high;
     if (low.kind == BOUND_NONE && high.kind == BOUND_NONE) {
         line_add(line, STYLE_SYMBOLIC, "unbounded");
-    } else if (low.kind == BOUND_FAR && high.kind == BOUND_FAR) {
+    } else if (is_far(low) && is_far(high)) {
         line_format(line, STYLE_SYMBOLIC, "can pass %s10^30", glyph("±", "+/-"));
     } else if (low.kind == BOUND_REACHED && high.kind == BOUND_REACHED) {
         add_number(tracer, line, type, low.value);
@@ -144,8 +148,8 @@ void simulation_describe(tracer_t *tracer, const signal_t *signal, line_t *line,
     bool loose = signal->variable != NONE && signal_is_active(tracer, signal, tracer->step) &&
                  !is_forced(tracer, signal->variable, (long)tracer->step);
     char *formula = loose ? formula_text(tracer, signal->variable) : NULL;
-    if (formula && line_width(&whole) + 3 + text_width(formula) <= width)
-        line_format(&whole, STYLE_DIM, " = %s", formula);
+    if (formula && line_width(&whole) + 4 + text_width(formula) <= width)
+        line_format(&whole, STYLE_DIM, "  = %s", formula);
     if (line_width(&whole) <= width)
         line_append(line, &whole);
     else

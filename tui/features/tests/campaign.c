@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/explain/formula.h"
+#include "tui/features/trace/run_packet.h"
 
 static const double PROGRESS_SECONDS = 0.1;
 
@@ -141,12 +142,10 @@ static void send_progress(void *context, const plan_t *plan) {
     sender->next = clock_seconds() + PROGRESS_SECONDS;
 }
 
-static void send_test(job_t *job, run_t *test) {
+static void send_test(job_t *job, const run_t *test) {
     packet_t packet = {0};
-    trace_t *trace = run_trace(test, run_length(test));
     packet_put(&packet, EVENT_TEST);
-    packet_put_trace(&packet, trace);
-    trace_free(trace);
+    packet_put_run(&packet, test);
     job_send(job, &packet);
 }
 
@@ -182,14 +181,9 @@ char *campaign_test_name(const campaign_t *campaign, size_t number) {
 }
 
 static void receive_test(campaign_t *campaign, packet_t *event) {
-    trace_t *trace = packet_get_trace(event);
-    run_t *test = campaign->tests.count ? run_anew(campaign->tests.items[0], trace)
-                                        : run_new(campaign->system, trace);
-    run_extend(test, trace);
-    vec_push(&campaign->tests, run_clone(test)); // without the steps that it keeps computed
+    const run_t *like = campaign->tests.count ? campaign->tests.items[0] : NULL;
+    vec_push(&campaign->tests, packet_get_run(event, campaign->system, like));
     vec_push(&campaign->names, campaign_test_name(campaign, campaign->tests.count));
-    run_free(test);
-    trace_free(trace);
 }
 
 static void receive(void *context, packet_t *event) {

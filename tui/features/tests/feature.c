@@ -11,6 +11,7 @@ campaign_t *session_campaign(session_t *session) {
 }
 
 static void restart(session_t *session) {
+    ((tests_state_t *)session_state(session, &tests_feature))->paintings.count = 0;
     campaign_start(session_campaign(session), session);
     view_select(view_focus(session, &tests_view), 0);
 }
@@ -86,6 +87,7 @@ static void forget(session_t *session) {
     tests_state_t *state = session_state(session, &tests_feature);
     campaign_free(&state->campaign);
     vec_free(&state->order);
+    vec_free(&state->paintings);
 }
 
 // The suite is for the model as written, so it outlives cuts. The user's goals outlive edits, where

@@ -68,7 +68,7 @@ static char *write_tests(writer_t *writer, campaign_t *campaign) {
         char *name = campaign_test_name(campaign, number);
         char *path = xformat("%s/%s", writer->folder, name);
         if (claim(writer, name, path)) {
-            error = trace_file_write_run(path, campaign->tests.items[test], style);
+            error = trace_file_write(path, campaign->tests.items[test], style);
             record(writer, name);
             free(campaign->names.items[test]);
             campaign->names.items[test++] = xstrdup(name);

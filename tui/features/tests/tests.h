@@ -4,9 +4,16 @@
 
 #include "tui/features/tests/campaign.h"
 
+// Where a goal is painted.
 typedef struct {
-    campaign_t campaign; // its system is null until it is first asked for
-    index_list_t order;  // the goals as the view lists them
+    span_t span;
+    uint32_t call;
+} painting_t;
+
+typedef struct {
+    campaign_t campaign;       // its system is null until it is first asked for
+    VEC(painting_t) paintings; // by goal
+    index_list_t order;        // the goals as the view lists them
 } tests_state_t;
 
 extern const feature_t tests_feature;

@@ -84,13 +84,15 @@ const view_class_t tests_view = {"tests",      PANE_BOTTOM,     .wraps = true, .
                                  .draw = draw, .moved = reveal, .enter = enter};
 
 // A branch goal colours its branch rather than the condition.
-static span_t painted_span(const campaign_t *campaign, const test_goal_t *goal, uint32_t *call) {
-    span_t span = test_goal_span(campaign, goal, call);
-    if (goal->criterion != CRITERION_BRANCH)
-        return span;
-    const site_t *sites = campaign->system->sites.items;
-    const site_t *then = &sites[sites[goal->site].next_sibling];
-    return goal->value ? then->span : sites[then->next_sibling].span;
+static painting_t painting_of(const campaign_t *campaign, const test_goal_t *goal) {
+    painting_t painting;
+    painting.span = test_goal_span(campaign, goal, &painting.call);
+    if (goal->criterion == CRITERION_BRANCH) {
+        const site_t *sites = campaign->system->sites.items;
+        const site_t *then = &sites[sites[goal->site].next_sibling];
+        painting.span = goal->value ? then->span : sites[then->next_sibling].span;
+    }
+    return painting;
 }
 
 static void mark(source_line_t *line, const tally_t *tally) {
@@ -111,14 +113,18 @@ void tests_decorate(session_t *session, source_line_t *line) {
     if (!view_visible(view))
         return;
     const campaign_t *campaign = session_campaign(session);
+    tests_state_t *state = session_state(session, &tests_feature);
+    while (state->paintings.count < campaign->goals.count)
+        vec_push(&state->paintings,
+                 painting_of(campaign, &campaign->goals.items[state->paintings.count]));
     index_list_t touching = {0};
     tally_t tally = {0};
     for (uint32_t i = 0; i < campaign->goals.count; i++) {
         const test_goal_t *goal = &campaign->goals.items[i];
-        uint32_t call;
-        span_t span = painted_span(campaign, goal, &call);
+        span_t span = state->paintings.items[i].span;
         if (span.file != line->span.file || span.start >= line->span.end ||
-            span.end <= line->span.start || (call != line->call && !line->together))
+            span.end <= line->span.start ||
+            (state->paintings.items[i].call != line->call && !line->together))
             continue;
         vec_push(&touching, i);
         tally.total += span.start >= line->span.start;
@@ -129,9 +135,8 @@ void tests_decorate(session_t *session, source_line_t *line) {
     for (size_t rank = 0; rank < COUNT(RANKED); rank++)
         for (size_t i = 0; i < touching.count; i++) {
             const test_goal_t *goal = &campaign->goals.items[touching.items[i]];
-            uint32_t call;
             if (goal->status == RANKED[rank])
-                source_paint(line, painted_span(campaign, goal, &call),
+                source_paint(line, state->paintings.items[touching.items[i]].span,
                              test_goal_style(goal->status));
         }
     vec_free(&touching);

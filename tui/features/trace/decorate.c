@@ -28,16 +28,60 @@ static void add_value(tracer_t *tracer, source_line_t *line, const signal_t *sig
     free(text);
 }
 
+static int compare_places(const system_t *system, uint32_t variable, uint32_t call, span_t span) {
+    span_t place = variable_place(system, variable);
+    const uint32_t left[] = {system->variables.items[variable].call, place.file, place.start};
+    const uint32_t right[] = {call, span.file, span.start};
+    for (size_t i = 0; i < COUNT(left); i++)
+        if (left[i] != right[i])
+            return left[i] < right[i] ? -1 : 1;
+    return 0;
+}
+
+static int by_place(const void *left, const void *right, void *context) {
+    const system_t *system = context;
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    int order =
+        compare_places(system, a, system->variables.items[b].call, variable_place(system, b));
+    return order ? order : (a > b) - (a < b);
+}
+
+// Where in `placed` the line's variables start.
+static size_t first_placed(tracer_t *tracer, const source_line_t *line) {
+    system_t *system = tracer->system;
+    index_list_t *placed = &tracer->placed;
+    if (!placed->items) {
+        vec_reserve(placed, system->variables.count);
+        for (uint32_t i = 0; i < system->variables.count; i++) {
+            span_t place = variable_place(system, i);
+            if (system->variables.items[i].role != ROLE_INTERNAL && place.end > place.start)
+                vec_push(placed, i);
+        }
+        qsort_r(placed->items, placed->count, sizeof *placed->items, by_place, system);
+    }
+    size_t low = 0;
+    for (size_t high = placed->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (compare_places(system, placed->items[middle], line->call, line->span) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 // An input has its value where it is declared, any other variable at its equation.
 static void add_variables(tracer_t *tracer, source_line_t *line) {
     const system_t *system = tracer->system;
     size_t prefix = strlen(system->calls.items[line->call].prefix);
     index_list_t found = {0};
-    for (uint32_t i = 0; i < system->variables.count && found.count <= MOST_VALUES; i++) {
-        const variable_t *variable = &system->variables.items[i];
-        if (variable->call == line->call && variable->role != ROLE_INTERNAL &&
-            starts_on(line, variable_place(system, i)))
-            vec_push(&found, i);
+    for (size_t i = first_placed(tracer, line);
+         i < tracer->placed.count && found.count <= MOST_VALUES; i++) {
+        uint32_t variable = tracer->placed.items[i];
+        if (system->variables.items[variable].call != line->call ||
+            !starts_on(line, variable_place(system, variable)))
+            break;
+        vec_push(&found, variable);
     }
     for (size_t i = 0; i < found.count && i < MOST_VALUES; i++) {
         signal_t signal = signal_of_variable(tracer, found.items[i]);

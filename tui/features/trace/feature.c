@@ -219,6 +219,7 @@ static void close_tracer(session_t *session) {
     word_list_free(&tracer->hidden);
     word_list_free(&tracer->watched);
     free(tracer->breakpoint);
+    free(tracer->loading.path);
 }
 
 static const command_t commands[] = {

@@ -325,12 +325,14 @@ static trace_file_t run_text(const char *path, const char *text, size_t length,
     return loader.file;
 }
 
-trace_file_t trace_file_read_any(const char *path, const model_t *model, const system_t *first) {
-    size_t length = 0;
-    char *text = file_read(strcmp(path, "-") ? path : "/dev/stdin", &length);
-    if (!text)
-        return (trace_file_t){.error =
-                                  xformat("%s: error: cannot read it: %s", path, strerror(errno))};
+char *trace_file_text(const char *path, size_t *length, char **error) {
+    char *text = file_read(strcmp(path, "-") ? path : "/dev/stdin", length);
+    *error = text ? NULL : xformat("%s: error: cannot read it: %s", path, strerror(errno));
+    return text;
+}
+
+trace_file_t trace_file_run(const char *path, const char *text, size_t length, const model_t *model,
+                            const system_t *first) {
     trace_file_t file = run_text(path, text, length, first);
     for (size_t i = 0; model && !file.run && i < model->systems.count; i++) {
         if (model->systems.items[i] == first)
@@ -340,12 +342,17 @@ trace_file_t trace_file_read_any(const char *path, const model_t *model, const s
         trace_file_free(better ? &file : &other);
         file = better ? other : file;
     }
-    free(text);
     return file;
 }
 
-trace_file_t trace_file_read(const char *path, const system_t *system) {
-    return trace_file_read_any(path, NULL, system);
+trace_file_t trace_file_read(const char *path, const model_t *model, const system_t *first) {
+    trace_file_t file = {0};
+    size_t length;
+    char *text = trace_file_text(path, &length, &file.error);
+    if (text)
+        file = trace_file_run(path, text, length, model, first);
+    free(text);
+    return file;
 }
 
 void trace_file_free(trace_file_t *file) {

@@ -1,5 +1,6 @@
 // What takes a job: the run to a breakpoint, and other counterexamples.
 #include "core/simulate/counterexample.h"
+#include "tui/features/trace/run_packet.h"
 #include "tui/features/trace/state.h"
 
 // The smoothest run found by then is shown.
@@ -64,28 +65,27 @@ bool trace_until(session_t *session, const char *condition) {
 // Takes the run, which may be null, and the message.
 static void send_run(job_t *job, run_t *run, char *message) {
     packet_t event = {0};
-    trace_t *trace = run ? run_trace(run, run_length(run)) : NULL;
-    packet_put_trace(&event, trace);
     packet_put_text(&event, message);
+    packet_put(&event, run != NULL);
+    if (run)
+        packet_put_run(&event, run);
     job_send(job, &event);
-    trace_free(trace);
     run_free(run);
     free(message);
 }
 
 static void take_run(void *context, packet_t *event) {
     tracer_t *tracer = context;
-    trace_t *trace = packet_get_trace(event);
     session_say(tracer->session, "%s", packet_get_text(event));
-    if (!trace)
+    if (!packet_get(event))
         return;
-    run_free(tracer->run);
-    tracer->run = run_from_trace(tracer->system, trace);
+    run_t *old = tracer->run;
+    tracer->run = packet_get_run(event, tracer->system, old);
+    run_free(old);
     tracer->reasons.count = 0;
     tracer_go_to(tracer, (long)tracer->step);
     tracer_set_broken(tracer, tracer->broken, tracer->broken_step);
     vec_push(&tracer->seen, run_clone(tracer->run));
-    trace_free(trace);
 }
 
 static void find_smooth(job_t *job, void *context) {

@@ -4,7 +4,7 @@
 #include "tui/features/trace/number.h"
 #include "tui/features/trace/state.h"
 
-enum { SAMPLE_STEPS = 32, SAMPLE_SIGNALS = 200 };
+enum { SAMPLE_STEPS = 16, SAMPLE_SIGNALS = 200 };
 
 // In the order shown.
 typedef enum {
@@ -91,9 +91,11 @@ void signals_measure(tracer_t *tracer, size_t step) {
 static void measure(tracer_t *tracer) {
     size_t length = run_length(tracer_run(tracer));
     tracer->name_width = tracer->natural_width = 1;
-    for (size_t i = 0; i < tracer->signals.count; i++)
-        if (text_width(tracer->signals.items[i].name) > tracer->name_width)
-            tracer->name_width = text_width(tracer->signals.items[i].name);
+    for (size_t i = 0; i < tracer->signals.count; i++) {
+        const char *name = tracer->signals.items[i].name;
+        if (strlen(name) > tracer->name_width && text_width(name) > tracer->name_width)
+            tracer->name_width = text_width(name);
+    }
     for (size_t step = length > SAMPLE_STEPS ? length - SAMPLE_STEPS : 0; step < length; step++)
         signals_measure(tracer, step);
 }

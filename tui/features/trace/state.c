@@ -108,6 +108,7 @@ void tracer_drop(tracer_t *tracer) {
     vec_free(&tracer->watches);
     vec_free(&tracer->signals);
     vec_free(&tracer->reasons);
+    vec_free(&tracer->placed);
     tracer->circuit = NULL;
     tracer->reader = NULL;
     tracer->run = NULL;

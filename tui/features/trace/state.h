@@ -32,6 +32,13 @@ typedef struct {
     bool outdated; // of an earlier version of the model
 } parked_t;
 
+// A file on its way in.
+typedef struct {
+    job_t *job;
+    char *path, *text; // the text is there only for the job
+    size_t length;
+} loading_t;
+
 typedef struct {
     session_t *session;
     const model_t *model; // as of the last change
@@ -66,6 +73,8 @@ typedef struct {
     VEC(signal_t) watches, signals;
     size_t first_shown, shown, step_width, natural_width, name_width, value_width;
     VEC(reason_t) reasons;
+    index_list_t placed; // the variables by call and place in the source; see decorate.c
+    loading_t loading;
     bool opened_inputs; // --inputs has been seen to
 } tracer_t;
 

@@ -15,9 +15,7 @@ typedef struct {
 
 // The path's extension chooses the format: .json, .vcd, else CSV. An existing file is replaced
 // only by a complete new one. Each returns null, or a message that the caller frees.
-char *trace_file_write(const char *path, const system_t *system, const trace_t *trace,
-                       trace_style_t style);
-char *trace_file_write_run(const char *path, run_t *run, trace_style_t style);
+char *trace_file_write(const char *path, run_t *run, trace_style_t style);
 // The same for a path that the user gave, which must not be a model's.
 char *trace_file_save(const model_t *model, const char *path, run_t *run, trace_style_t style);
 
@@ -38,11 +36,14 @@ typedef struct {
     VEC(mismatch_t) mismatches; // the first of those that differ, up to the limit
 } trace_file_t;
 
-// Reads and runs a file; "-" is the standard input. To keep the run, set `run` to null before
+// Reads and runs a file, on whichever of the model's main nodes it names or fits, `first` if it
+// can; the model may be null. "-" is the standard input. To keep the run, set `run` to null before
 // freeing the rest.
-trace_file_t trace_file_read(const char *path, const system_t *system);
-// The same for whichever of the model's main nodes the file names or fits, `first` if it can.
-trace_file_t trace_file_read_any(const char *path, const model_t *model, const system_t *first);
+trace_file_t trace_file_read(const char *path, const model_t *model, const system_t *first);
+// Its two halves. The first gives null and sets `*error` on failure; the caller frees both.
+char *trace_file_text(const char *path, size_t *length, char **error);
+trace_file_t trace_file_run(const char *path, const char *text, size_t length, const model_t *model,
+                            const system_t *first);
 void trace_file_free(trace_file_t *file);
 
 #endif

@@ -34,7 +34,9 @@ static void lay_out(tracer_t *tracer, size_t width) {
     size_t digits = (size_t)snprintf(NULL, 0, "%zu", length);
     size_t natural = at_least(tracer->natural_width, digits) + 2;
     size_t most =
-        at_least(room / at_least(length, 1), tracer->exact ? 2 * WIDEST_STEP : WIDEST_STEP - 3);
+        at_least(room / at_least(length, 1),
+                 tracer->exact ? 2 * WIDEST_STEP
+                               : at_least(at_most(room / 3, WIDEST_STEP + 2), WIDEST_STEP - 3));
     tracer->step_width =
         tracer->chosen_width ? tracer->chosen_width : at_least(at_most(natural, most), 4);
     tracer->shown = at_most(at_least(room / tracer->step_width, 1), length);

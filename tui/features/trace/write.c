@@ -98,6 +98,10 @@ static void put_value(FILE *stream, const type_t *type, value_t value) {
         fputs(value ? "true" : "false", stream);
         return;
     }
+    if (type->sort == SORT_INT && !type->enumeration && value_is_small(value)) {
+        fprintf(stream, "%lld", (long long)value);
+        return;
+    }
     char *text = number_exact(type, value);
     fputs(text, stream);
     free(text);
@@ -219,7 +223,7 @@ static void write_fields(FILE *stream, run_t *run, trace_style_t style, bool as_
     vec_free(&fields);
 }
 
-char *trace_file_write_run(const char *path, run_t *run, trace_style_t style) {
+char *trace_file_write(const char *path, run_t *run, trace_style_t style) {
     const char *extension = strrchr(path, '.');
     output_t output;
     if (output_open(&output, path)) {
@@ -233,16 +237,8 @@ char *trace_file_write_run(const char *path, run_t *run, trace_style_t style) {
     return xformat("cannot write %s: %s", path, strerror(errno));
 }
 
-char *trace_file_write(const char *path, const system_t *system, const trace_t *trace,
-                       trace_style_t style) {
-    run_t *run = run_from_trace(system, trace);
-    char *error = trace_file_write_run(path, run, style);
-    run_free(run);
-    return error;
-}
-
 char *trace_file_save(const model_t *model, const char *path, run_t *run, trace_style_t style) {
     const char *refusal = destination_refusal(model, path, 0);
     style.name_node = model->systems.count > 1;
-    return refusal ? xformat("%s is %s", path, refusal) : trace_file_write_run(path, run, style);
+    return refusal ? xformat("%s is %s", path, refusal) : trace_file_write(path, run, style);
 }

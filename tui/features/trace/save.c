@@ -1,47 +1,9 @@
-// Trace files from the prompt, and from `check --trace`.
+// Saves runs from the prompt, and from `check --trace`.
 #include <ctype.h>
 #include <string.h>
 
 #include "tui/features/trace/state.h"
 #include "tui/features/trace/trace_file.h"
-
-bool trace_load(session_t *session, const char *path) {
-    trace_file_t file = trace_file_read_any(path, session->model, session->subject->written);
-    if (!file.run) {
-        session_fail(session, "%s", file.error);
-        trace_file_free(&file);
-        return false;
-    }
-    tracer_t *tracer = tracer_of(session);
-    tracer_show(tracer, path, file.run);
-    file.run = NULL;
-    const goal_t *failed = NULL;
-    uint32_t step = NONE;
-    for (uint32_t i = 0; i < tracer->system->goals.count; i++) {
-        uint32_t at = run_failing_step(tracer->run, i);
-        if (at < step && !tracer->system->goals.items[i].witness) {
-            failed = &tracer->system->goals.items[i];
-            step = at;
-        }
-    }
-    if (failed)
-        tracer_set_broken(tracer, failed->term, step);
-    if (file.differing) {
-        const mismatch_t *first = file.mismatches.items;
-        tracer->step = first->step;
-        session_say(session, "%zu of the expected values differ, first %s at step %u",
-                    file.differing, tracer->system->variables.items[first->variable].name,
-                    first->step);
-    } else if (file.warnings.count) {
-        session_say(session, "%s", file.warnings.items[0]);
-    } else if (failed) {
-        tracer->step = step;
-        session_say(session, "%s fails at step %u", failed->name, step);
-    }
-    view_select(view_focus(session, &trace_view), 0);
-    trace_file_free(&file);
-    return true;
-}
 
 bool trace_save(session_t *session, const char *path) {
     tracer_t *tracer = tracer_of(session);
@@ -53,7 +15,7 @@ bool trace_save(session_t *session, const char *path) {
     trace_style_t style = {.expect = !tracer->broken, .brief = true};
     char *error = trace_file_save(session->model, path, tracer_run(tracer), style);
     bool saved = !error || session_fail(session, "%s", error);
-    if (saved)
+    if (saved && strcmp(path, "-") != 0)
         session_say(session, "wrote %s", path);
     free(error);
     return saved;
