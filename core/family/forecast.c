@@ -87,26 +87,44 @@ static bool leads_back(const course_t *course) {
     return same;
 }
 
+// A moved constant may take an enum or a machine integer out of its type. No run would be left, and
+// anything would follow, so such bounds are no longer assumed but claimed.
+static void claim_bounds(system_t *system, const slice_t *slice, uint32_t moves, proof_t *proof) {
+    BITSET_EACH (index, slice->variables) {
+        variable_t *variable = &system->variables.items[index];
+        if (index == moves || !variable->definition || !variable->type.inherent)
+            continue;
+        variable->type.inherent = false;
+        term_t now = type_contains(system->terms, &variable->type, system_var(system, index));
+        vec_push(&proof->lemmas, (lemma_t){now, ORIGIN_REUSED});
+        vec_push(&proof->lemmas, (lemma_t){system_pre(system, now, NULL), ORIGIN_REUSED});
+    }
+}
+
 // A factor or a divisor that moves makes a course nonlinear, and the check too dear.
 static bool prove_course(const course_t *course, proof_t *proof) {
     const trend_t *trend = course->trend;
-    terms_t *terms = course->system->terms;
+    const prover_t *prover = course->heir->assignment->prover;
+    system_t *system = system_clone(course->system);
+    terms_t *terms = system->terms;
+    term_t since_source = term_add(terms, course->moves, term_const(terms, SORT_INT, 1));
+    *proof = (proof_t){trend->k, .lemmas = drift_follow(system, trend->drift, trend->follow,
+                                                        since_source, trend->lemmas)};
     term_list_t goals = {0};
     for (size_t i = 0; i < trend->goals->count; i++)
         vec_push(&goals, course->goals[trend->goals->items[i]]);
     term_t claim = term_all(terms, goals.items, goals.count);
-    vec_free(&goals);
-    term_t since_source = term_add(terms, course->moves, term_const(terms, SORT_INT, 1));
-    *proof = (proof_t){trend->k, .lemmas = drift_follow(course->system, trend->drift, trend->follow,
-                                                        since_source, trend->lemmas)};
-    slice_t slice = slice_of(course->system, NULL, &claim, 1);
-    bool linear = !(slice.has & TERM_HAS_NONLINEAR);
-    slice_free(&slice);
+    term_t roots[] = {claim, lemmas_together(terms, &proof->lemmas)};
+    slice_t slice = slice_of(system, NULL, roots, COUNT(roots));
+    claim_bounds(system, &slice, (uint32_t)course->moves->payload, proof);
     // The task's own stop is due once its last goal is settled.
-    stop_t stop = {.deadline = course->heir->task->stop.deadline,
-                   .parent = course->heir->assignment->prover->stop};
-    return linear && proof_check(course->heir->assignment->prover->smt, course->system, NULL, claim,
-                                 proof, NULL, &stop) == ANSWER_UNSAT;
+    stop_t stop = {.deadline = course->heir->task->stop.deadline, .parent = prover->stop};
+    bool proved = !(slice.has & TERM_HAS_NONLINEAR) &&
+                  proof_check(prover->smt, system, NULL, claim, proof, NULL, &stop) == ANSWER_UNSAT;
+    slice_free(&slice);
+    vec_free(&goals);
+    system_free(system);
+    return proved;
 }
 
 static dossier_t *dossier_at(const course_t *course, const proof_t *proof, value_t moves) {

@@ -129,6 +129,24 @@ TEST(a_sweep_that_turns_unsafe_is_caught_at_its_first_failure) {
     }
 }
 
+// Moved past 127, the constant would leave `y` no value, and the model no run to fail on.
+TEST(a_range_that_overflows_one_type_proves_nothing_of_the_rest) {
+    family_t family = {.to_come = 7};
+    for (int n = 124; n < 132; n++) {
+        char *text = xformat("const N = %d; node n(i : bool) returns (p, q : bool); "
+                             "var x : int; y : int8; let x = N; y = (int8 N) -> pre y; "
+                             "p = true -> (i => x <> 129); q = y = int8 N; "
+                             "--%%PROPERTY p;\n--%%PROPERTY q;\ntel",
+                             n);
+        model_t *model = load(text);
+        check(&family, text, model->systems.items[0]);
+        assert_int_equal(family.steps[0], n == 129 ? 2 : 0);
+        model_free(model);
+        free(text);
+    }
+    archive_free(&family.archive);
+}
+
 #define CLOCK(failure)                                                                             \
     "node n(i : bool) returns (ok : bool); var t : int; let t = 0 -> pre t + 1; "                  \
     "ok = not (" failure "); --%PROPERTY ok;\ntel"
@@ -300,6 +318,7 @@ int main(void) {
         cmocka_unit_test(each_kind_of_reuse_settles_what_it_should),
         cmocka_unit_test(one_check_proves_a_range_and_nothing_beside_it),
         cmocka_unit_test(a_sweep_that_turns_unsafe_is_caught_at_its_first_failure),
+        cmocka_unit_test(a_range_that_overflows_one_type_proves_nothing_of_the_rest),
         cmocka_unit_test(an_old_trace_that_still_fails_is_not_taken_for_a_shortest_one),
         cmocka_unit_test(a_slice_is_all_that_a_verdict_depends_on),
         cmocka_unit_test(random_families_get_the_exact_answers),
