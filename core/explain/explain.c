@@ -7,6 +7,8 @@
 static void find_one_core(const inquiry_t *inquiry, probe_t *probe) {
     ledger_t *ledger = inquiry->ledger;
     bitset_t *core = bitset_clone(ledger->result.quick), *trial = bitset_clone(core);
+    probe_fix_must(probe);
+    probe_drop_outside_quick(probe);
     bool pending = true, open = true;
     double seconds = FIRST_TRIAL_SECONDS;
     while (pending && !stop_due(inquiry->prover->stop)) {
@@ -49,10 +51,9 @@ static void run(inquiry_t *inquiry, probe_t *probe, const proof_t *proof, explai
         ledger->result.finished = true;
     } else {
         probe_replay_store(probe);
+        rounds_run(inquiry, probe, proof, mode);
         if (mode == EXPLAIN_MINIMAL)
             find_one_core(inquiry, probe);
-        else
-            rounds_run(inquiry, probe, proof, mode);
     }
     // In any mode, MUST may turn out to be the one core.
     if (!ledger->result.complete && ledger_claim_core(ledger, ledger->result.must, true))

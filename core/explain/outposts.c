@@ -18,10 +18,10 @@ struct outposts {
 };
 
 outposts_t *outposts_new(smt_t *smt, const system_t *system, term_t goal, const slice_t *slice,
-                         forager_t *forager, const bitset_t *switched) {
+                         forager_t *forager, const bitset_t *cut, const bitset_t *switched) {
     outposts_t *outposts = xcalloc(1, sizeof *outposts);
     *outposts = (outposts_t){.system = system, .goal = goal, .slice = slice, .forager = forager};
-    outposts->solver = solver_new(smt, system, (solver_setup_t){START_ANYWHERE, NULL, switched});
+    outposts->solver = solver_new(smt, system, (solver_setup_t){START_ANYWHERE, cut, switched});
     solver_allow_resuming(outposts->solver);
     solver_assert(outposts->solver, term_not(system->terms, term_init(system->terms)));
     return outposts;

@@ -8,9 +8,10 @@
 
 typedef struct outposts outposts_t;
 
-// Borrows its arguments. `slice` is the goal's, and the forager's too.
+// Borrows its arguments. `slice` is the goal's, and the forager's too. `cut` and `switched` are as
+// in solver_setup_t.
 outposts_t *outposts_new(smt_t *smt, const system_t *system, term_t goal, const slice_t *slice,
-                         forager_t *forager, const bitset_t *switched);
+                         forager_t *forager, const bitset_t *cut, const bitset_t *switched);
 void outposts_free(outposts_t *outposts);
 
 // A run that breaks the goal at most `steps` after such a state, with the `switches` on; or null.

@@ -33,8 +33,8 @@ struct probe {
     const system_t *system;
     const stop_t *stop;
     smt_t *smt;
-    bitset_t *cut;   // the complement of the subset in hand
-    bitset_t *fixed; // elements with no switch, which every subset holds
+    bitset_t *cut;             // the complement of the subset in hand
+    bitset_t *fixed, *dropped; // elements with no switch: every subset holds them, or none does
     inductor_t inductors[INDUCTORS];
     breaker_t *breaker;
     forager_t *forager;
@@ -66,10 +66,12 @@ static double query_seconds(const probe_t *probe) {
 
 static void make_solvers(probe_t *probe) {
     bitset_t *switched = bitset_minus(cone_of(probe), probe->fixed);
+    bitset_subtract(switched, probe->dropped);
     for (size_t i = 0; i < INDUCTORS; i++)
-        probe->inductors[i] = inductor_new(probe->smt, probe->system, NULL, switched);
-    probe->outposts = outposts_new(probe->smt, probe->system, probe->inquiry->goal,
-                                   &probe->inquiry->slice, probe->forager, switched);
+        probe->inductors[i] = inductor_new(probe->smt, probe->system, probe->dropped, switched);
+    probe->outposts =
+        outposts_new(probe->smt, probe->system, probe->inquiry->goal, &probe->inquiry->slice,
+                     probe->forager, probe->dropped, switched);
     free(switched);
 }
 
@@ -95,6 +97,7 @@ probe_t *probe_new(inquiry_t *inquiry, smt_t *smt, const proof_t *proof) {
     probe->breaker = breaker_new(probe->system, inquiry->goal, &inquiry->slice, inquiry->ledger);
     probe->forager = forager_new(probe->system, inquiry->goal, &inquiry->slice);
     probe->fixed = bitset_new(cone_of(probe)->size);
+    probe->dropped = bitset_new(cone_of(probe)->size);
     probe->cut = bitset_new(cone_of(probe)->size);
     precedents_add(&probe->precedents, proof, cone_of(probe));
     probe->greatest_k = proof->k;
@@ -118,6 +121,7 @@ void probe_free(probe_t *probe) {
     precedents_free(&probe->precedents);
     free(probe->cut);
     free(probe->fixed);
+    free(probe->dropped);
     free(probe);
 }
 
@@ -137,6 +141,13 @@ void probe_fix_must(probe_t *probe) {
 
 void probe_fix_outside_quick(probe_t *probe) {
     fix(probe, bitset_minus(cone_of(probe), probe->inquiry->ledger->result.quick));
+}
+
+void probe_drop_outside_quick(probe_t *probe) {
+    bitset_assign(probe->dropped, cone_of(probe));
+    bitset_subtract(probe->dropped, probe->inquiry->ledger->result.quick);
+    free_solvers(probe);
+    make_solvers(probe);
 }
 
 static void switch_on(probe_t *probe, const bitset_t *set) {

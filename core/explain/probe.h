@@ -44,6 +44,8 @@ bool probe_read_core(probe_t *probe, bitset_t *kept);
 // settled rightly, on new solvers.
 void probe_fix_must(probe_t *probe);
 void probe_fix_outside_quick(probe_t *probe);
+// Every later subset lies inside the quick core, so the solvers leave out the rest.
+void probe_drop_outside_quick(probe_t *probe);
 
 // Enters the cut sets that the store's traces give, and takes up its hints.
 void probe_replay_store(probe_t *probe);

@@ -122,6 +122,8 @@ static void end_stage(search_t *search) {
         end_walk(search);
     } else if (search->mode == EXPLAIN_ALL) {
         begin_stage(search, STAGE_CORES);
+    } else if (search->mode == EXPLAIN_MINIMAL) {
+        search->stage = STAGE_OVER;
     } else {
         ledger->result.finished = !search->open;
         next_round(search);
@@ -363,7 +365,7 @@ void rounds_run(inquiry_t *inquiry, probe_t *probe, const proof_t *proof, explai
         .idle = PTHREAD_COND_INITIALIZER,
         .over = PTHREAD_COND_INITIALIZER,
         .stage = STAGE_MUST,
-        .seconds = FIRST_TRIAL_SECONDS,
+        .seconds = mode == EXPLAIN_MINIMAL ? 0 : FIRST_TRIAL_SECONDS,
         .handed = bitset_new(inquiry->ledger->result.cone->size),
     };
     if (mode == EXPLAIN_ALL && ledger_cut(inquiry->ledger, 0))

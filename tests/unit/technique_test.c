@@ -155,7 +155,8 @@ static void the_solver_finds_an_exact_fault_past_a_timer(void **state) {
     forager_t *forager = forager_new(c->system, c->goal, &slice);
     bitset_t *key = bitset_new(c->system->elements.count), *none = bitset_clone(key);
     bitset_add(key, system_find_element(c->system, "key"));
-    outposts_t *outposts = outposts_new(c->prover.smt, c->system, c->goal, &slice, forager, key);
+    outposts_t *outposts =
+        outposts_new(c->prover.smt, c->system, c->goal, &slice, forager, NULL, key);
     trace_t *trace = NULL;
     while (!trace && !stop_due(&c->stop)) {
         assert_null(forager_search(forager, none, &STOP_AFTER(0.005, NULL)));
