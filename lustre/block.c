@@ -6,7 +6,7 @@
 static stream_t last_value(flattener_t *f, const slot_t *slot, span_t span) {
     timing_t *timing = f->place.timing;
     f->place.timing = f->place.instance->timing;
-    stream_t value = stream_delay(f, slot->stream);
+    stream_t value = (slot->start ? stream_delay : stream_delay_bare)(f, slot->stream);
     if (slot->start)
         value = stream_choose(f, timing_first(f, f->place.timing), *slot->start, value, span);
     f->place.timing = timing;

@@ -122,10 +122,24 @@ static stream_t evaluate_arguments(flattener_t *f, const expr_t *call, uint32_t 
                 expected == 1 ? "" : "s", stream_members(args));
 }
 
+// A node with memory keeps its arguments as `pre` does, so only its clock guards them.
+static stream_t evaluate_kept_arguments(flattener_t *f, const expr_t *call, const node_t *node,
+                                        const timing_t *timing) {
+    bool after_start = f->place.after_start;
+    f->place.after_start = false;
+    guard_barrier(f);
+    guard_push(f, timing->clock, true);
+    stream_t args = evaluate_arguments(f, call, node->inputs);
+    f->guards.count -= 2;
+    f->place.after_start = after_start;
+    return args;
+}
+
 static stream_t call_node(flattener_t *f, node_t *node, const expr_t *call, timing_t *timing) {
     const char *outer = f->place.instance->scope->prefix, *prefix = next_prefix(f, node, outer);
     uint64_t key = count_key(node, outer), count = map_get(&f->call_counts, key);
-    stream_t args = evaluate_arguments(f, call, node->inputs);
+    stream_t args = node->has_memory ? evaluate_kept_arguments(f, call, node, timing)
+                                     : evaluate_arguments(f, call, node->inputs);
     shared_call_t *shared = NULL;
     if (f->place.bound && args.shape)
         shared = share_call(f, (shared_call_t){call, f->place.instance, *timing, .args = args});

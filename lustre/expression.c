@@ -84,8 +84,10 @@ static link_t evaluate_link(flattener_t *f, token_kind_t op, expr_t *const *args
     timing_t *outer = f->place.timing;
     link.condition =
         op == TOKEN_ARROW ? timing_first(f, outer) : evaluate_condition(f, args[0], USE_UNKNOWN);
-    if (op == TOKEN_WHEN)
+    if (op == TOKEN_WHEN) {
         f->place.timing = timing_within(f, outer, link.condition, NULL);
+        f->place.after_start = false; // a branch's first tick is still to come
+    }
     guard_push(f, link.condition, true);
     link.value = evaluate_branch(f, link.expr, use);
     f->guards.count--;

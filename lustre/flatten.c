@@ -18,9 +18,10 @@ void flattener_start(flattener_t *f, const program_t *program, system_t *system,
 }
 
 void flattener_finish(flattener_t *f) {
-    map_t *maps[] = {&f->types_begun,  &f->call_counts,    &f->shared_calls,  &f->functions,
-                     &f->held_terms,   &f->held_variables, &f->goal_terms,    &f->goal_places,
-                     &f->name_clashes, &f->firsts,         &f->step_counters, &f->refusals};
+    map_t *maps[] = {&f->types_begun,   &f->call_counts,    &f->shared_calls,  &f->functions,
+                     &f->held_terms,    &f->held_variables, &f->goal_terms,    &f->goal_places,
+                     &f->name_clashes,  &f->firsts,         &f->step_counters, &f->refusals,
+                     &f->restart_values};
     for (size_t i = 0; i < COUNT(maps); i++)
         map_free(maps[i]);
     name_map_free(&f->goal_names);

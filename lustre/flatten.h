@@ -128,7 +128,7 @@ typedef struct {
     text_t name;
 
     map_t types_begun, call_counts, shared_calls, functions, held_terms, held_variables;
-    map_t goal_terms, goal_places, name_clashes, firsts, step_counters, refusals;
+    map_t goal_terms, goal_places, name_clashes, firsts, step_counters, refusals, restart_values;
     name_map_t goal_names;
     assignments_t equations; // all that the statement at hand has had so far
     VEC(bare_pre_t) bare_pres;
@@ -262,6 +262,8 @@ timing_t *timing_within(flattener_t *f, timing_t *outer, term_t clock, term_t re
 term_t timing_first(flattener_t *f, timing_t *timing);
 // The value at the previous tick of the place's clock.
 stream_t stream_delay(flattener_t *f, stream_t value);
+// The same where no `->` guards it: a restart makes the value as arbitrary as at the first step.
+stream_t stream_delay_bare(flattener_t *f, stream_t value);
 stream_t evaluate_pre(flattener_t *f, const expr_t *expr);
 stream_t evaluate_clocked(flattener_t *f, const expr_t *expr);
 stream_t evaluate_sample(flattener_t *f, const expr_t *expr);

@@ -125,7 +125,7 @@ static expr_t *parse_cast(parser_t *parser) {
     return parse_postfix(parser, first, cast);
 }
 
-// unary: ('pre' | 'last' | 'not' | '-' | '!') unary | cast | postfix
+// unary: ('pre' | 'not' | '-' | '!') unary | cast | 'last'? postfix
 static expr_t *parse_unary(parser_t *parser) {
     span_t first = next_span(parser);
     token_kind_t op = peek_keyword(parser);
@@ -138,8 +138,11 @@ static expr_t *parse_unary(parser_t *parser) {
         expr->value = value_negate(expr->value);
         expr->span.start = first.start;
         expr = parse_postfix(parser, first, expr);
-    } else if (op == TOKEN_PRE || op == TOKEN_LAST || op == TOKEN_NOT || op == TOKEN_MINUS ||
-               op == TOKEN_BANG) {
+    } else if (op == TOKEN_LAST) {
+        parser->at++;
+        expr = parse_postfix(parser, first,
+                             wrap(parser, EXPR_UNARY, op, first, parse_primary(parser)));
+    } else if (op == TOKEN_PRE || op == TOKEN_NOT || op == TOKEN_MINUS || op == TOKEN_BANG) {
         parser->at++;
         expr = wrap(parser, EXPR_UNARY, op, first, parse_unary(parser));
     } else if (op == TOKEN_INT || op == TOKEN_REAL || op == TOKEN_FLOOR ||

@@ -101,6 +101,30 @@ stream_t stream_delay(flattener_t *f, stream_t value) {
     return (stream_t){value.shape, terms};
 }
 
+static term_t forget_at_restart(void *flattener, term_t term) {
+    flattener_t *f = flattener;
+    if (term->op != TERM_PRE)
+        return NULL;
+    uint64_t key = pair_key(term, f->place.timing->reset);
+    if (!map_get(&f->restart_values, key)) {
+        type_t type = f->system->variables.items[term->payload].type;
+        map_put(&f->restart_values, key,
+                system_add_internal(f->system, "~afresh", type, NULL) + 1U);
+    }
+    term_t arbitrary = system_var(f->system, (uint32_t)map_get(&f->restart_values, key) - 1);
+    return term_ite(f->terms, timing_first(f, f->place.timing), arbitrary, term);
+}
+
+stream_t stream_delay_bare(flattener_t *f, stream_t value) {
+    value = stream_delay(f, value);
+    if (!value.shape || term_is_false(f->place.timing->reset))
+        return value;
+    term_t *terms = SCRATCH(f, term_t, value.shape->width);
+    for (uint32_t i = 0; i < value.shape->width; i++)
+        terms[i] = term_rewrite(f->terms, value.terms[i], forget_at_restart, f, NULL);
+    return (stream_t){value.shape, terms};
+}
+
 stream_t evaluate_pre(flattener_t *f, const expr_t *expr) {
     if (f->place.constant)
         return fail(f, expr->span, "expected a constant, but 'pre' changes over time");
@@ -112,7 +136,7 @@ stream_t evaluate_pre(flattener_t *f, const expr_t *expr) {
     guard_barrier(f);
     stream_t value = evaluate(f, expr->args[0]);
     size_t variables = f->system->variables.count;
-    value = stream_delay(f, value);
+    value = (after_start ? stream_delay : stream_delay_bare)(f, value);
     spend(f, (f->system->variables.count - variables) * VARIABLE_COST, expr->span);
     f->guards.count--;
     f->place.after_start = after_start;
@@ -141,7 +165,9 @@ static stream_t hold_result(flattener_t *f, stream_t value, term_t clock, stream
 
 static stream_t call_on_clock(flattener_t *f, const expr_t *call, term_t clock, term_t reset) {
     uint32_t site = site_open(f, SITE_CALL, call->span);
+    guard_push(f, clock ? clock : term_bool(f->terms, true), true);
     stream_t value = evaluate_call(f, call, timing_within(f, f->place.timing, clock, reset));
+    f->guards.count--;
     site_close(f, site, value);
     return value;
 }

@@ -85,6 +85,55 @@ class LanguageTest(ProgramTest):
         self.assert_stream(call.format(2), [0, 1, 1, 2, 3])
         self.assert_stream(call.format(3), [0, 1, 1, 0, 1])
 
+    def test_a_restart_forgets_what_a_bare_pre_would_read(self):
+        verdicts = self.verdicts(
+            """node old(x: int) returns (y: int); let y = pre x; check "alike" pre x = pre x; tel
+            node main(r: bool) returns (y: int); let y = (restart old every r)(1);
+              check "forgets" true -> y = 1; check "goes_on" true -> r or y = 1;
+            tel"""
+        )
+        self.assertEqual(verdicts, {"forgets": 2, "goes_on": "valid", "old~0.alike": "valid"})
+
+    def test_a_restart_forgets_what_an_arrow_only_seems_to_guard(self):
+        for late in ("old(pre x)", "when c then pre x else 1"):
+            verdicts = self.verdicts(
+                f"""node old(x: int) returns (y: int); let y = 1 -> pre x; tel
+                node n(x: int; c: bool) returns (y: int); let y = 1 -> {late}; tel
+                node main(c: bool) returns (y: int); var t: int; let t = 0 -> pre t + 1;
+                  y = (restart n every t = 3)(1, c or t < 3); check "forgets" t < 3 or y = 1;
+                tel"""
+            )
+            self.assertEqual(verdicts, {"forgets": 5})
+
+    def test_an_if_guards_no_argument_that_is_remembered(self):
+        verdicts = self.verdicts(
+            """node old(x: int) returns (y: int); let y = 0 -> pre x; tel
+            node same(x: int) returns (y: int); let y = x; tel
+            node main(i: int) returns (kept, used: int); let
+              kept = if i <> 0 then old(9 div i) else 0;
+              used = if i <> 0 then same(8 div i) else 0;
+            tel"""
+        )
+        self.assertEqual(verdicts, {"kept~division": 1, "used~division": "valid"})
+
+    def test_a_clock_guards_the_arguments_of_its_call(self):
+        verdicts = self.verdicts(
+            """node old(x: int) returns (y: int); let y = x -> pre x; tel
+            node main(i: int) returns (now, late: int); let
+              now = condact(i <> 0, old(9 div i), 0);
+              late = condact(i <> 0, old(0 -> pre (8 div i)), 0);
+            tel"""
+        )
+        self.assertEqual(verdicts, {"now~division": "valid", "late~division": 1})
+
+    def test_last_takes_an_index(self):
+        self.assert_all_valid(
+            """node main(c: bool) returns (a: int^2); let
+              frame (a) a[i] = i; let if c then a[j] = last a[j] + 1; fi tel
+              check a[1] = a[0] + 1;
+            tel"""
+        )
+
     def test_merge_takes_sampled_branches(self):
         self.assert_all_valid(
             """type lamp = enum { Off, On }; node main(c: bool; l: lamp) returns (); let
