@@ -26,6 +26,7 @@ void coverage_add(coverage_t *coverage, const explanation_t *explanation,
         bitset_unite(coverage->ivc, smallest);
     if (explanation->must) {
         bitset_unite(coverage->must, explanation->must);
+        bitset_unite(coverage->ivc, explanation->must);
         bitset_unite(coverage->may, explanation->must);
         bitset_unite(coverage->may, explanation->may);
         bitset_subtract(open, explanation->irrelevant);

@@ -6,7 +6,7 @@
 
 // Of one property, or united over several; then `may` is the model coverage.
 typedef struct {
-    bitset_t *ivc;  // one minimal core: the smallest known
+    bitset_t *ivc;  // one minimal core: the smallest known, or `must` until one is
     bitset_t *must; // in every minimal core
     bitset_t *may;  // in some minimal core, so with `must`
     bitset_t *open; // might yet join `may`

@@ -197,3 +197,9 @@ digest_t *digest_elements(const system_t *system) {
     }
     return digests;
 }
+
+digest_t digest_goal(const system_t *system, const goal_t *goal) {
+    digest_t digest = {0};
+    chain_part(&digest, system, NULL, goal->term);
+    return digest;
+}

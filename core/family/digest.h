@@ -28,5 +28,7 @@ void digest_slices(const system_t *system, const term_t *goals, size_t count, di
 
 // One digest an element, of its own equations and constraints. The caller frees them.
 digest_t *digest_elements(const system_t *system);
+// Of a goal's own expression, without the equations behind it.
+digest_t digest_goal(const system_t *system, const goal_t *goal);
 
 #endif

@@ -104,6 +104,7 @@ class Reports(ProgramTest):
         run = self.json("coverage", self.model, "--mode", "must", "--property", "ok", status=None)
         (node,) = run["coverage"]
         self.assertFalse({"front", "rear"} & set(node["unneeded"]))
+        self.assertGreaterEqual(node["ivc"], node["must"])
 
     def test_text(self):
         text = self.gloss("coverage", self.model).stdout

@@ -251,6 +251,21 @@ class Diff(SetTest):
         self.assertEqual({item["element"]: (item["old"], item["new"]) for item in change["classes"]},
                          {"over": ("absent", "MAY"), "x": ("MUST", "MAY"), "y": ("MUST", "MAY")})
 
+    def test_a_weakened_property_is_an_edit(self) -> None:
+        model = 'node n() returns (x: int); let x = 1; check "low" x < {}; check "sign" x > 0; tel'
+        files = self.write("old.lus", model.format(2)), self.write("new.lus", model.format(9))
+        text = self.gloss("diff", *files).stdout
+        self.assertIn("low: edited, still valid", text)
+        self.assertIn("sign: still valid", text)
+        changes = self.json("diff", *files)["changes"]
+        self.assertEqual([(change["name"], change["edited"]) for change in changes], [("low", True)])
+
+    def test_an_assertion_shows_its_constants_side_by_side(self) -> None:
+        model = "const N = {}; node n(x: int) returns (); let assert x <= N; check x < 9; tel"
+        self.write("old.lus", model.format(2))
+        text = self.script(self.write("new.lus", model.format(3)), "diff old.lus")
+        self.assertRegex(text, r"~ +MUST assert x <= 2; +. MUST assert x <= 3;")
+
     def test_a_moved_assertion_is_no_edit(self) -> None:
         self.write("old.lus", counter().replace("let", "let assert go; assert copy;"))
         self.write("new.lus", counter().replace("let", "let assert copy;"))

@@ -234,4 +234,6 @@ void matrix_add_needs(const matrix_t *matrix, size_t index, line_t *line) {
     }
     if (!column->may)
         line_add(line, STYLE_DIM, explanation->complete ? " needs none" : " undecided");
+    else if (!explanation->complete)
+        line_add(line, STYLE_UNDECIDED, ", and perhaps more");
 }

@@ -28,6 +28,14 @@ static const system_t *system_of(const node_pair_t *node, unsigned side) {
     return node->subjects[side] ? node->subjects[side]->system : &empty;
 }
 
+static bool goal_is_edited(const node_pair_t *node, pair_t goal) {
+    if (goal.index[OLD] == NONE || goal.index[NEW] == NONE)
+        return false;
+    digest_t older = digest_goal(system_of(node, OLD), pair_goal(node, goal, OLD));
+    digest_t newer = digest_goal(system_of(node, NEW), pair_goal(node, goal, NEW));
+    return !digest_equal(&older, &newer);
+}
+
 static void pair_goals(node_pair_t *node) {
     const system_t *older = system_of(node, OLD), *newer = system_of(node, NEW);
     index_list_t partners = {0};
@@ -38,6 +46,7 @@ static void pair_goals(node_pair_t *node) {
     for (size_t i = 0; i < node->goals.count; i++) {
         pair_t goal = node->goals.items[i];
         const outcome_t *outcome = pair_outcome(node, goal, goal.index[NEW] == NONE ? OLD : NEW);
+        goal.edited = goal_is_edited(node, goal);
         if (outcome && outcome->wanted)
             node->goals.items[kept++] = goal;
     }

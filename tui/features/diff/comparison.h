@@ -14,7 +14,7 @@ typedef struct {
 // A goal or an element on each side; NONE where a side lacks it.
 typedef struct {
     uint32_t index[SIDES];
-    bool edited; // an element that both have, with another meaning
+    bool edited; // both have it, with another meaning
 } pair_t;
 
 typedef VEC(pair_t) pair_list_t;

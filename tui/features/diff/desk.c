@@ -98,15 +98,20 @@ static char *statement_text(const model_t *model, const system_t *system, uint32
     return text;
 }
 
-// The same with its constants worked out, for where only those differ.
-static char *meaning_text(const system_t *system, uint32_t element) {
-    uint32_t variable = system_find_variable(system, system->elements.items[element].name);
+// The same with its constants worked out, for where only those differ. Null if it is no one term.
+static char *meaning_text(const system_t *system, uint32_t index) {
+    const element_t *element = &system->elements.items[index];
+    uint32_t variable = system_find_variable(system, element->name);
     term_t term = variable == NONE ? NULL : system->variables.items[variable].definition;
     for (size_t i = 0; !term && i < system->constraints.count; i++)
-        if (system->constraints.items[i].element == element)
+        if (system->constraints.items[i].element == index)
             term = system->constraints.items[i].term;
-    char *right = term ? lustre_term_text(system, term) : xstrdup("...");
-    char *text = xformat("%s = %s;", system->elements.items[element].name, right);
+    if (!term)
+        return NULL;
+    char *right = lustre_term_text(system, term);
+    char *text = element->kind == ELEMENT_EQUATION    ? xformat("%s = %s;", element->name, right)
+                 : element->kind == ELEMENT_ASSERTION ? xformat("assert %s;", right)
+                                                      : xformat("%s: %s;", element->name, right);
     free(right);
     return text;
 }
@@ -121,8 +126,11 @@ static void element_texts(const desk_t *desk, pair_t element, char **texts) {
     if (!element.edited || strcmp(texts[OLD], texts[NEW]) != 0)
         return;
     for (unsigned side = OLD; side < SIDES; side++) {
-        free(texts[side]);
-        texts[side] = meaning_text(node->subjects[side]->system, element.index[side]);
+        char *meaning = meaning_text(node->subjects[side]->system, element.index[side]);
+        if (meaning) {
+            free(texts[side]);
+            texts[side] = meaning;
+        }
     }
 }
 

@@ -88,6 +88,7 @@ static size_t add_classes(page_t *page, const node_pair_t *node, pair_t goal) {
 static void add_goal(page_t *page, const node_pair_t *node, pair_t goal, totals_t *totals) {
     size_t head = page->count;
     line_t *line = page_format(page, STYLE_STRONG, "%s: ", pair_goal_name(node, goal));
+    line_add(line, STYLE_CHANGED, goal.edited ? "edited, " : "");
     const outcome_t *older = pair_outcome(node, goal, OLD), *newer = pair_outcome(node, goal, NEW);
     bool changed = pair_verdict_changed(node, goal), incomplete = is_incomplete(node, goal);
     if (changed ||
@@ -157,11 +158,12 @@ static void add_json_changes(json_t *changes, const node_pair_t *node, const cha
                                             class_word(node, goal, element, OLD, &style), "new",
                                             class_word(node, goal, element, NEW, &style)));
     }
-    if (json_array_size(classes) || pair_verdict_changed(node, goal))
+    if (json_array_size(classes) || goal.edited || pair_verdict_changed(node, goal))
         json_array_append_new(
-            changes, json_pack("{sosososOso}", "name", json_of_text(pair_goal_name(node, goal)),
-                               "node", json_of_text(name), "old", json_of_verdict(node, goal, OLD),
-                               "classes", classes, "new", json_of_verdict(node, goal, NEW)));
+            changes,
+            json_pack("{sosososOsosb}", "name", json_of_text(pair_goal_name(node, goal)), "node",
+                      json_of_text(name), "old", json_of_verdict(node, goal, OLD), "classes",
+                      classes, "new", json_of_verdict(node, goal, NEW), "edited", goal.edited));
     json_decref(classes);
 }
 

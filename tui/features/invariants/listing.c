@@ -146,7 +146,9 @@ void listing_heading(const listing_t *listing, page_t *page) {
     const inquiry_t *inquiry = &listing->inquiry;
     line_t *line = page_add(page, NONE);
     line_add_count(line, STYLE_STRONG, listing->facts.count, "invariant");
-    line_format(line, STYLE_PLAIN, " of node %s, %zu needed", inquiry->system->name, needed);
+    line_format(line, STYLE_PLAIN, " of node %s", inquiry->system->name);
+    if (needed || listing->complete)
+        line_format(line, STYLE_PLAIN, ", %zu needed", needed);
     if (listing->implied)
         line_format(line, STYLE_PLAIN, "; %zu more follow from these", listing->implied);
     if (inquiry->job)
