@@ -153,6 +153,14 @@ static answer_t find_dead_end(const prover_t *prover, finding_t *finding) {
     return response == ANSWER_UNKNOWN ? ANSWER_UNKNOWN : proposed;
 }
 
+// Constraints that remember nothing let any step be taken again.
+static bool steps_repeat(const system_t *system) {
+    slice_t slice = slice_of(system, NULL, NULL, 0);
+    bool memoryless = !(slice.has & TERM_HAS_MEMORY);
+    slice_free(&slice);
+    return memoryless;
+}
+
 bool consistency_check(const prover_t *prover, double patience, finding_list_t *findings) {
     if (!prover->system->constraints.count)
         return true;
@@ -162,6 +170,8 @@ bool consistency_check(const prover_t *prover, double patience, finding_list_t *
     answer_t starts = consistency_horizon(&timed, 1, findings);
     if (starts != ANSWER_SAT)
         return starts == ANSWER_UNSAT;
+    if (steps_repeat(prover->system))
+        return true;
     finding_t dead_end = {0};
     answer_t found = find_dead_end(&timed, &dead_end);
     if (found == ANSWER_UNSAT)

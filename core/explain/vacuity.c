@@ -3,6 +3,8 @@
 // prover together, in waves: antecedents, then atoms, then operators over idle parts only.
 #include "core/explain/vacuity.h"
 
+#include <string.h>
+
 typedef enum { PART_UNASKED, PART_MATTERS, PART_IDLE, PART_EXCUSED } status_t;
 
 typedef struct {
@@ -134,7 +136,14 @@ static void remove_own(bitset_t *elements, const formula_t *formula) {
         bitset_remove(elements, formula->own.items[i]);
 }
 
-bitset_t *vacuity_design(const system_t *system, const formula_t *formula) {
+// A callee's assumption and the cover of the modes speak of inputs, so they need no design.
+static bool is_about_inputs(const goal_t *goal) {
+    return strcmp(goal->kind, "assumption") == 0 || strcmp(goal->kind, "exhaustive") == 0;
+}
+
+bitset_t *vacuity_design(const system_t *system, uint32_t goal, const formula_t *formula) {
+    if (is_about_inputs(&system->goals.items[goal]))
+        return NULL;
     bitset_t *design = bitset_new(system->elements.count);
     bitset_fill(design);
     bool asserts = false;
@@ -159,7 +168,7 @@ bitset_t *vacuity_design(const system_t *system, const formula_t *formula) {
 }
 
 static void check_assumed(check_t *check, const requirement_t *requirement) {
-    bitset_t *design = vacuity_design(check->system, &requirement->formula);
+    bitset_t *design = vacuity_design(check->system, requirement->goal, &requirement->formula);
     if (!design)
         return;
     system_t *bare = system_clone(check->system);

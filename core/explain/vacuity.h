@@ -15,8 +15,9 @@ static inline bool element_is_assumed(const element_t *element) {
 }
 
 // The elements that a proof from assertions alone does without: the equations, but for those that
-// spell the formula or an assertion. Null if the system has no assertion.
-bitset_t *vacuity_design(const system_t *system, const formula_t *formula);
+// spell the formula or an assertion. Null if the system has no assertion, or the goal, whose
+// formula this is, is meant to follow from them.
+bitset_t *vacuity_design(const system_t *system, uint32_t goal, const formula_t *formula);
 
 // `proof` proves the goal on a system with its design cut. Adds the finding, unless the goal does
 // without the assertions too.

@@ -199,7 +199,7 @@ static void glance_at_antecedents(glance_t *glance, const prover_t *prover, uint
 static void glance_at_assertions(const glance_t *glance, const prover_t *prover, uint32_t goal,
                                  const proof_t *proof, finding_list_t *findings) {
     const system_t *system = prover->system;
-    bitset_t *design = vacuity_design(system, &glance->formulas[goal]);
+    bitset_t *design = vacuity_design(system, goal, &glance->formulas[goal]);
     if (!design)
         return;
     proof_t bare_proof = proof_clone(proof);

@@ -50,6 +50,20 @@ let
 tel
 """
 
+# The callee's assumption and the cover of the modes follow from the assumption, as they should.
+CONTRACT = """\
+function imported gain(x: int) returns (y: int);
+(*@contract assume x >= 0; guarantee y > 0; *)
+
+node main(x: int) returns (y: int);
+(*@contract
+  assume x >= 0;
+  mode idle (require x = 0; ensure y = 0;);
+  mode busy (require x > 0; ensure y > 0;);
+*)
+let y = if x = 0 then 0 else gain(x); tel
+"""
+
 
 class Findings(ProgramTest):
     def test_an_antecedent_that_never_holds(self):
@@ -72,6 +86,12 @@ class Findings(ProgramTest):
         text = VACUOUS.replace("ok = alarm => vent;", "assert req = (alarm => vent); ok = req;")
         model = self.write("m.lus", text.replace("heat: int", "heat: int; req: bool"))
         self.assertEqual([f["text"] for f in self.json("coverage", model)["findings"]], ["alarm"])
+
+    def test_a_sound_contract_has_none(self):
+        model = self.write("m.lus", CONTRACT)
+        report = self.json("coverage", model)
+        self.assertEqual((report["findings"], report["findings_complete"]), ([], True))
+        self.assertNotIn("vacuous", self.gloss("explain", model).stdout)
 
     def test_explain_flags_the_verdict(self):
         contradictory = FUSE.replace("fuse > 0", "fuse > 2")
