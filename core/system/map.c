@@ -9,6 +9,7 @@ struct map_entry {
 struct name_entry {
     const char *name;
     uint32_t length, index;
+    uint64_t hash; // so that probing and growing need not fetch the names
 };
 
 uint64_t hash_bytes(const void *bytes, size_t length) {
@@ -65,16 +66,22 @@ void map_free(map_t *map) {
     *map = (map_t){0};
 }
 
-static struct name_entry *find_name(const name_map_t *map, const char *name, size_t length) {
-    for (size_t at = hash_bytes(name, length);; at++) {
+static struct name_entry make_entry(const char *name, size_t length, uint32_t index) {
+    return (struct name_entry){name, (uint32_t)length, index, hash_bytes(name, length)};
+}
+
+static struct name_entry *find_name(const name_map_t *map, struct name_entry key) {
+    for (size_t at = key.hash;; at++) {
         struct name_entry *entry = &map->entries[at & (map->capacity - 1)];
-        if (!entry->name || (entry->length == length && memcmp(entry->name, name, length) == 0))
+        if (!entry->name || (entry->hash == key.hash && entry->length == key.length &&
+                             memcmp(entry->name, key.name, key.length) == 0))
             return entry;
     }
 }
 
 uint32_t name_map_get(const name_map_t *map, const char *name, size_t length) {
-    const struct name_entry *entry = map->count ? find_name(map, name, length) : NULL;
+    const struct name_entry *entry =
+        map->count ? find_name(map, make_entry(name, length, NONE)) : NULL;
     return entry && entry->name ? entry->index : NONE;
 }
 
@@ -85,12 +92,12 @@ void name_map_put(name_map_t *map, const char *name, size_t length, uint32_t ind
         map->entries = xcalloc(map->capacity, sizeof *map->entries);
         for (size_t i = 0; i < old.capacity; i++)
             if (old.entries[i].name)
-                *find_name(map, old.entries[i].name, old.entries[i].length) = old.entries[i];
+                *find_name(map, old.entries[i]) = old.entries[i];
         free(old.entries);
     }
-    struct name_entry *entry = find_name(map, name, length);
+    struct name_entry added = make_entry(name, length, index), *entry = find_name(map, added);
     map->count += !entry->name;
-    *entry = (struct name_entry){name, (uint32_t)length, index};
+    *entry = added;
 }
 
 name_map_t name_map_clone(const name_map_t *map) {
