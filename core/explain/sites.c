@@ -175,9 +175,3 @@ term_t site_lift(system_t *system, uint32_t site, term_t replacement) {
     vec_free(&operands);
     return result;
 }
-
-term_t sites_rebuild(system_t *system, uint32_t root, uint32_t site, term_t replacement) {
-    for (; site != root && replacement; site = system->sites.items[site].parent)
-        replacement = site_lift(system, site, replacement);
-    return replacement;
-}

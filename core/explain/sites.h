@@ -35,9 +35,6 @@ term_t site_apply(system_t *system, uint32_t site, const term_t *operands);
 // The term of the site's parent, if the site had the term `replacement`.
 term_t site_lift(system_t *system, uint32_t site, term_t replacement);
 
-// The term of `root`, which is the site or lies above it, if the site had the term `replacement`.
-term_t sites_rebuild(system_t *system, uint32_t root, uint32_t site, term_t replacement);
-
 // True at the steps where an arrow takes its first operand; null if that cannot be told.
 term_t site_arrow_first(const system_t *system, uint32_t site);
 
