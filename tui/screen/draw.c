@@ -52,7 +52,7 @@ static void add_verdict(line_t *line, const session_t *session, int brevity) {
     const outcome_t *outcome = session_outcome(session);
     const goal_t *goal = &session->system->goals.items[session->goal];
     size_t width = text_width(goal->name), most = brief ? 16 : 32;
-    line_add_field(line, STYLE_STRONG, goal->name, width < most ? width : most);
+    line_add_name(line, STYLE_STRONG, goal->name, width < most ? width : most);
     line_add(line, STYLE_PLAIN, ": ");
     size_t from = line->text.count;
     line_add(line, verdict_style(goal, outcome->result.verdict),

@@ -36,8 +36,12 @@ static void follow_cursor(view_t *view) {
         view->top = 0;
         return;
     }
-    if (centre && (position < view->top || top_for(view, position, room) > view->top))
-        view->top = top_for(view, position, room / 2 + 1);
+    // What follows the place of a jump matters more than what precedes it. A view that has just
+    // opened has no place to keep, and does not start with the cursor at its foot.
+    size_t sight = view->drawn ? room : room - room / 3;
+    if (centre && (position < view->top || top_for(view, position, sight) > view->top))
+        view->top = top_for(view, position, room / 4 + 1);
+    view->drawn = true;
     size_t below = position + context < length ? position + context : length - 1;
     size_t least = top_for(view, below, room), last = top_for(view, length - 1, room);
     size_t most = position > context && !view->wraps ? position - context
@@ -51,6 +55,10 @@ static void follow_cursor(view_t *view) {
     size_t excess = parts > room ? parts - room : 0;
     view->skipped = view->skipped < excess ? view->skipped : excess;
     view->hidden_parts = excess - view->skipped;
+}
+
+static void mark_overflow(int x, int y, style_t ground) {
+    terminal_put(x, y, glyph("›", ">"), STYLE_DIM, ground);
 }
 
 // A line on one row of the pane: its gutter, what the sideways scroll shows, and its trailer.
@@ -68,11 +76,13 @@ static void draw_cut(const view_t *view, rectangle_t at, const line_t *line, sty
             room -= trailer;
             end = line->trailer;
             terminal_draw(at.x + used + room, at.y, trailer, line, end, length, ground);
+            if (cells > line_cell_of(line, end) + (size_t)trailer)
+                mark_overflow(at.x + at.width - 1, at.y, ground);
         }
     }
     terminal_draw(at.x + used, at.y, room - overflows, line, from, end, ground);
     if (overflows)
-        terminal_put(at.x + used + room - 1, at.y, glyph("›", ">"), STYLE_DIM, ground);
+        mark_overflow(at.x + used + room - 1, at.y, ground);
 }
 
 // Draws from the top of `area`, which it shortens.

@@ -44,6 +44,8 @@ void reader_move(session_t *session, uint32_t file, uint32_t offset);
 void reader_remember(session_t *session);
 // The name under the cursor, or else the next on its line; empty if there is none.
 span_t reader_name(session_t *session, const window_t *window);
+// Or the node, if the call has none.
+span_t reader_first_equation(const session_t *session, uint32_t call);
 uint32_t reader_last_line(const source_t *source);
 
 // ---- In fold.c

@@ -84,6 +84,14 @@ uint32_t reader_element(session_t *session) {
     return element;
 }
 
+span_t reader_first_equation(const session_t *session, uint32_t call) {
+    const place_list_t *places = &session->reader->places.of[PLACE_ELEMENT];
+    for (size_t i = 0; i < places->count; i++)
+        if (session->system->elements.items[places->items[i].index].call == call)
+            return places->items[i].span;
+    return session->system->calls.items[call].node_span;
+}
+
 static void place_cursor(session_t *session, uint32_t file, uint32_t offset) {
     view_t *view = reader_view(session);
     window_t *window = window_of(view);
@@ -299,15 +307,6 @@ static void take_model(reader_t *reader, const model_t *model) {
     reader->model = model;
 }
 
-// The first equation of the main node; where its declarations fit, they are in sight too.
-static span_t opening_place(const session_t *session) {
-    const place_list_t *places = &session->reader->places.of[PLACE_ELEMENT];
-    for (size_t i = 0; i < places->count; i++)
-        if (session->system->elements.items[places->items[i].index].call == 0)
-            return places->items[i].span;
-    return session->system->calls.items[0].node_span;
-}
-
 static void take_system(session_t *session, unsigned changes) {
     bool first = !session->reader;
     if (first)
@@ -324,7 +323,7 @@ static void take_system(session_t *session, unsigned changes) {
     for (size_t i = 0; i < reader->trail.count && session->call == NONE; i++)
         reader->trail.items[i].call = NONE;
     if (first) {
-        span_t start = opening_place(session);
+        span_t start = reader_first_equation(session, 0);
         place_cursor(session, start.file, start.start);
     }
     if (session->element == NONE)

@@ -70,7 +70,7 @@ struct view {
     size_t top, skipped; // the first row shown, as a position, and its parts scrolled out of sight
     size_t hidden_parts; // of the row under the cursor, below the pane
     size_t left;         // cells scrolled sideways
-    bool wraps, stale, centre;
+    bool wraps, stale, centre, drawn;
     bool asked;    // for by the user; it did not just follow from a result
     pane_t opener; // where the focus goes back to
     pattern_t *filter;

@@ -158,6 +158,15 @@ void line_add_field(line_t *line, style_t style, const char *text, size_t width)
     add_spaces(line, STYLE_PLAIN, width - used);
 }
 
+void line_add_name(line_t *line, style_t style, const char *name, size_t width) {
+    size_t cells = text_width(name), tail = cells > width ? width / 2 : 0, skipped;
+    line_add_field(line, style, name, width - tail);
+    if (!tail)
+        return;
+    size_t at = fit(name, strlen(name), cells - tail, &skipped);
+    line_add_field(line, style, name + at, tail);
+}
+
 void syntax_to_styles(const uint8_t *syntax, uint8_t *out, size_t length) {
     static const uint8_t styles[] = {
         [SYNTAX_COMMENT] = STYLE_COMMENT,   [SYNTAX_ANNOTATION] = STYLE_ANNOTATION,

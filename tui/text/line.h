@@ -26,6 +26,8 @@ __attribute__((format(printf, 3, 0))) void line_vformat(line_t *line, style_t st
 void line_add_count(line_t *line, style_t style, size_t count, const char *noun);
 // Exactly `width` cells: the text padded, or cut short with an ellipsis.
 void line_add_field(line_t *line, style_t style, const char *text, size_t width);
+// The same, cut in the middle: long names mostly differ at their ends.
+void line_add_name(line_t *line, style_t style, const char *name, size_t width);
 // Text in syntax colours.
 void line_add_lustre(line_t *line, const char *text);
 // From what lustre_colour gives to a style_t for each byte, which may be in place.

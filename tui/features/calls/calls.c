@@ -4,6 +4,8 @@
 #include "tui/feature.h"
 #include "tui/session/reader.h"
 
+enum { NAME_LEAST = 8, SUMMARY_LEAST = sizeof "irrelevant" - 1 };
+
 extern const feature_t calls_feature;
 
 typedef struct {
@@ -38,16 +40,24 @@ static void add_branches(line_t *line, const system_t *system, const tree_t *tre
                     : glyph("│ ", "| "));
 }
 
-// "b~2" for the prefix "a~0.b~2.".
-static void add_label(line_t *line, const system_t *system, const tree_t *tree, uint32_t index) {
-    const call_t *call = &system->calls.items[index];
-    add_branches(line, system, tree, index, true);
-    const char *outer = call->parent == NONE ? "" : system->calls.items[call->parent].prefix;
-    const char *own = call->prefix + (strlen(outer) < strlen(call->prefix) ? strlen(outer) : 0);
-    if (*own)
-        line_add_bytes(line, STYLE_PLAIN, own, strlen(own) - 1);
-    else
-        line_add(line, STYLE_PLAIN, call->node);
+// "b~2" for the prefix "a~0.b~2.". The caller frees it.
+static char *own_name(const system_t *system, const call_t *call) {
+    if (call->parent == NONE)
+        return xstrdup(call->node);
+    size_t outer = strlen(system->calls.items[call->parent].prefix);
+    const char *own = call->prefix + (outer < strlen(call->prefix) ? outer : 0);
+    return *own ? xformat("%.*s", (int)strlen(own) - 1, own) : xstrdup(call->node);
+}
+
+// Fills `width` cells, or more in a deep tree; with 0, as many as it needs.
+static void add_label(line_t *line, const system_t *system, const tree_t *tree, uint32_t call,
+                      size_t width) {
+    add_branches(line, system, tree, call, true);
+    char *name = own_name(system, &system->calls.items[call]);
+    size_t room = width > line_width(line) ? width - line_width(line) : 0;
+    size_t least = !width || text_width(name) < NAME_LEAST ? text_width(name) : NAME_LEAST;
+    line_add_name(line, STYLE_PLAIN, name, room > least ? room : least);
+    free(name);
 }
 
 static tree_t *tree_of(session_t *session) {
@@ -74,7 +84,7 @@ static tree_t *tree_of(session_t *session) {
         if (branches[call].first_child != NONE)
             vec_push(&waiting, branches[call].first_child);
         line_clear(&label);
-        add_label(&label, system, tree, call);
+        add_label(&label, system, tree, call, 0);
         tree->widest = line_width(&label) > tree->widest ? line_width(&label) : tree->widest;
     }
     line_free(&label);
@@ -98,6 +108,19 @@ static void count_classes(const session_t *session, tree_t *tree) {
     }
 }
 
+static void add_summary(line_t *line, const session_t *session, const size_t classes[]) {
+    const outcome_t *outcome = session_outcome(session);
+    size_t all = classes[0] + classes[1] + classes[2] + classes[3];
+    if (!all)
+        return;
+    if (!outcome || !outcome->explanation.must)
+        line_add_count(line, STYLE_DIM, all, "element");
+    else if (classes[CLASS_IRRELEVANT] == all)
+        line_add(line, STYLE_IRRELEVANT, "irrelevant");
+    else
+        line_add_classes(line, classes);
+}
+
 static void build(view_t *view) {
     session_t *session = view->session;
     tree_t *tree = tree_of(session);
@@ -111,27 +134,22 @@ static void draw(view_t *view, size_t row, line_t *line) {
     session_t *session = view->session;
     const tree_t *tree = tree_of(session);
     uint32_t call = tree->order.items[row];
-    const size_t *classes = tree->branches[call].classes;
-    const outcome_t *outcome = session_outcome(session);
-    size_t all = classes[0] + classes[1] + classes[2] + classes[3];
-    add_label(line, session->system, tree, call);
-    line_pad(line, tree->widest < view->width / 2 ? tree->widest : view->width / 2);
+    // No call has more to count than the main node, so its summary sets the column.
+    line_t widest = {0};
+    add_summary(&widest, session, tree->branches[0].classes);
+    size_t rest = 2 + (line_width(&widest) > SUMMARY_LEAST ? line_width(&widest) : SUMMARY_LEAST);
+    size_t room = view->width > rest ? view->width - rest : 0;
+    line_free(&widest);
+    bool whole = session->scripted || view->wraps || tree->widest < room;
+    add_label(line, session->system, tree, call, whole ? tree->widest : room);
     line->trailer = line->text.count;
     line_add(line, STYLE_PLAIN, "  ");
-    if (!all)
-        return;
-    if (!outcome || !outcome->explanation.must)
-        line_add_count(line, STYLE_DIM, all, "element");
-    else if (classes[CLASS_IRRELEVANT] == all)
-        line_add(line, STYLE_IRRELEVANT, "irrelevant");
-    else
-        line_add_classes(line, classes);
+    add_summary(line, session, tree->branches[call].classes);
 }
 
 static void show_call(session_t *session, uint32_t call) {
-    span_t node = session->system->calls.items[call].node_span;
-    bool there = span_touches(node, source_cursor(session));
-    source_reveal(session, there ? (span_t){0} : node, call);
+    bool there = span_touches(session->system->calls.items[call].node_span, source_cursor(session));
+    source_reveal(session, there ? (span_t){0} : reader_first_equation(session, call), call);
 }
 
 static void moved(view_t *view, size_t row) {

@@ -3,7 +3,7 @@
 
 #include "tui/feature.h"
 
-enum { VERDICT_WIDTH = 10, DETAIL_WIDTH = 12, NAME_LEAST = 8 };
+enum { MARK_WIDTH = 2, VERDICT_WIDTH = 10, DETAIL_WIDTH = 13, NAME_LEAST = 8, NAME_AMPLE = 24 };
 
 extern const feature_t properties_feature;
 
@@ -26,6 +26,10 @@ static const subject_t *subject_of(const session_t *session, entry_t entry) {
 
 static const goal_t *goal_of(const session_t *session, entry_t entry) {
     return &subject_of(session, entry)->system->goals.items[entry.goal];
+}
+
+static const outcome_t *outcome_of(const session_t *session, entry_t entry) {
+    return &subject_of(session, entry)->outcomes.items[entry.goal];
 }
 
 // With its node's name where there are several main nodes. The caller frees it.
@@ -61,39 +65,53 @@ static void add_classes(line_t *line, const subject_t *subject, const outcome_t 
     line_add_classes(line, counts);
 }
 
-static void draw(view_t *view, size_t row, line_t *line) {
-    session_t *session = view->session;
-    const list_t *list = list_of(session);
-    entry_t entry = list->entries.items[row];
+// What follows the name.
+static void add_outcome(line_t *line, const session_t *session, entry_t entry, bool worded) {
     const goal_t *goal = goal_of(session, entry);
-    const outcome_t *outcome = &subject_of(session, entry)->outcomes.items[entry.goal];
+    const outcome_t *outcome = outcome_of(session, entry);
     verdict_t verdict = outcome->result.verdict;
-    style_t style = verdict_style(goal, verdict);
-    bool working = verdict == VERDICT_UNKNOWN && session->analysis->job;
-    line_format(line, style, "%s ", working ? glyph("…", "~") : verdict_glyph(goal, verdict));
-    line->gutter = 2;
-
-    // In a narrow pane, long names push out the verdict's word, which the mark repeats.
-    size_t rest = 3 + VERDICT_WIDTH + DETAIL_WIDTH;
-    size_t room = view->width > rest + NAME_LEAST ? view->width - rest : NAME_LEAST;
-    bool whole = session->scripted || view->wraps,
-         worded = whole || list->longest <= room || room > 24;
-    room += worded ? 0 : VERDICT_WIDTH;
-    char *name = full_name(session, entry);
-    line_add_field(line, STYLE_PLAIN, name, whole || list->longest < room ? list->longest : room);
-    free(name);
-
-    size_t column = line_width(line);
-    if (worded && !working)
-        line_format(line, style, " %s", verdict_word(goal, verdict));
+    if (worded)
+        line_format(line, verdict_style(goal, verdict), " %s", verdict_word(goal, verdict));
     line_add_flags(line, outcome);
-    if (worded && !working)
-        line_pad(line, column + VERDICT_WIDTH);
+    line_pad(line, worded ? VERDICT_WIDTH : 0);
     line_add(line, STYLE_PLAIN, " ");
     if (outcome->explanation.must)
         add_classes(line, subject_of(session, entry), outcome);
     else
         line_add_evidence(line, &outcome->result);
+}
+
+// The cells that the pane has for a name beside this many others.
+static size_t room_beside(const view_t *view, size_t others) {
+    others += MARK_WIDTH;
+    return view->width > others + NAME_LEAST ? view->width - others : NAME_LEAST;
+}
+
+static void draw(view_t *view, size_t row, line_t *line) {
+    session_t *session = view->session;
+    const list_t *list = list_of(session);
+    entry_t entry = list->entries.items[row];
+    const goal_t *goal = goal_of(session, entry);
+    verdict_t verdict = outcome_of(session, entry)->result.verdict;
+    bool working = verdict == VERDICT_UNKNOWN && session->analysis->job;
+    line_format(line, verdict_style(goal, verdict), "%s ",
+                working ? glyph("…", "~") : verdict_glyph(goal, verdict));
+    line->gutter = MARK_WIDTH;
+
+    // In a narrow pane, long names push out the verdict's word, which the mark repeats.
+    size_t room = room_beside(view, VERDICT_WIDTH + DETAIL_WIDTH);
+    bool whole = session->scripted || view->wraps;
+    bool worded = whole || list->longest <= room || room > NAME_AMPLE;
+    line_t rest = {0};
+    add_outcome(&rest, session, entry, worded && !working);
+    // The names line up, unless that would cut a row's figures short.
+    size_t usual = (worded ? VERDICT_WIDTH : 0) + DETAIL_WIDTH;
+    room = room_beside(view, line_width(&rest) > usual ? line_width(&rest) : usual);
+    char *name = full_name(session, entry);
+    line_add_name(line, STYLE_PLAIN, name, whole || list->longest < room ? list->longest : room);
+    line_append(line, &rest);
+    line_free(&rest);
+    free(name);
 }
 
 static void select_row(session_t *session, size_t row) {

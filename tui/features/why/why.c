@@ -69,7 +69,7 @@ static const command_t commands[] = {
      .applies = offers_a_run},
     {.name = "cut-sets",
      .keys = "C",
-     .help = "List the least sets of elements whose cut breaks the property",
+     .help = "List the minimal sets of elements whose cut breaks the property",
      .run = show_cut_sets},
     {0},
 };

@@ -166,11 +166,14 @@ static void build(view_t *view) {
     const outcome_t *outcome = session_outcome(session);
     page_t *page = &view->rows;
     line_add(&view->title, STYLE_TITLE, "Why");
-    if (session->element != NONE)
+    if (outcome && outcome->result.verdict != VERDICT_VALID)
+        line_format(&view->title, STYLE_TITLE, " %s", goal_of(session)->name);
+    else if (session->element != NONE)
         line_format(&view->title, STYLE_TITLE, " %s",
                     session->system->elements.items[session->element].name);
     if (session->element != NONE && bitset_has(session->subject->cut, session->element))
-        page_format(page, STYLE_CUT, "You have cut it.");
+        page_format(page, STYLE_CUT, "You have cut %s.",
+                    session->system->elements.items[session->element].name);
     if (!outcome) {
         page_format(page, STYLE_DIM, "No property is selected.");
     } else if (outcome->result.trace) {
@@ -197,16 +200,8 @@ static void build(view_t *view) {
 
 bool open_telling_run(session_t *session) {
     const outcome_t *outcome = session_outcome(session);
-    if (outcome && outcome->result.trace) {
-        char *title = xformat("Counterexample to %s", goal_of(session)->name);
-        trace_open(session, (trace_opening_t){.title = title,
-                                              .system = session->system,
-                                              .trace = outcome->result.trace,
-                                              .step = outcome->result.trace->length - 1,
-                                              .broken = goal_of(session)->term});
-        free(title);
-        return true;
-    }
+    if (outcome && outcome->result.trace)
+        return command_run(session, "trace");
     if (!require_explanation(session) || session_element_named(session, "") == NONE)
         return false;
     bitset_t *cut = telling_cut(session);
