@@ -66,6 +66,10 @@ class Scripts(ProgramTest):
         run = self.gloss("script", model, "-", "--timeout", "1", stdin="print properties", status=3)
         self.assertIn("? endless unknown", run.stdout)
 
+    def test_a_model_is_not_taken_for_the_script(self):
+        run = self.gloss("script", self.write("m.lus", BRAKES), status=2)
+        self.assertRegex(run.stderr, r"\Agloss: error: m.lus is a model; .*\n\Z")
+
     def test_ascii_locale(self):
         model = self.write("m.lus", BRAKES)
         text = self.gloss("script", model, "-", stdin="print", LC_ALL="C").stdout

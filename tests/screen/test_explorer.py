@@ -167,6 +167,28 @@ class Explorer(ScreenTest):
         terminal.command("theme sepia")
         terminal.wait("there is no theme 'sepia'")
 
+    def test_long_names_keep_their_ends_and_are_searched_whole(self):
+        stem = "a_name_that_is_" + "long_" * 8
+        goals = "".join(f'  --%PROPERTY "{stem}{word}_{"pad_" * 8}{i}" ok;\n' for i, word in enumerate(["one", "two"]))
+        terminal = self.brakes(text=BRAKES.replace("  --%PROPERTY ok;\n", goals), size=(100, 24))
+        terminal.wait_match(r"▸✓ a_name\w*…\w*_0 +4 \+ 2 / 8")
+        terminal.press("Tab")
+        terminal.type("/_two_\r")
+        terminal.wait_match(r"▸✓ a_name\w*…\w*_1 +4 \+ 2 / 8")
+        terminal.press("c")
+        terminal.resize(60, 24)
+        terminal.wait_match(r"\[2 minimal cores of a_name\w*…\]")
+
+    def test_a_model_opens_with_its_equations_in_sight(self):
+        terminal = self.brakes(text="--\n" * 11 + BRAKES)
+        terminal.wait("MUST   limit", "MUST   ok = ")
+
+    def test_the_tree_of_calls_leads_to_equations(self):
+        terminal = self.open(self.write("m.lus", CALLS))
+        terminal.wait("ok: VALID")
+        terminal.press("T", "j")
+        terminal.wait("▸ 3 MUST   y = ")
+
     def test_plain_terminals(self):
         for settings, colours in [
             ({"NO_COLOR": "1"}, {None}),

@@ -117,13 +117,17 @@ static void draw_title(const frame_box_t *box, bool focused) {
         line_add(&title, style, view->kind->name);
     if (view->filter)
         line_format(&title, STYLE_WARNING, " & %s", pattern_text(view->filter));
-    line_add(&title, style, focused ? "]" : " ");
+    rectangle_t at = box->inside;
+    bool clipped = (int)line_width(&title) >= at.width;
+    size_t end = clipped ? line_byte_at(&title, (size_t)at.width - 2) : title.text.count;
     for (size_t i = 0; i < title.styles.count; i++)
         if (title.styles.items[i] == STYLE_PLAIN)
             title.styles.items[i] = style;
-    rectangle_t at = box->inside;
-    int used = terminal_draw(at.x, at.y - 1, at.width, &title, 0, title.text.count, STYLE_PLAIN);
+    int used = terminal_draw(at.x, at.y - 1, at.width, &title, 0, end, STYLE_PLAIN);
     line_free(&title);
+    if (clipped)
+        terminal_put(at.x + used++, at.y - 1, glyph("…", "~"), style, STYLE_PLAIN);
+    terminal_put(at.x + used++, at.y - 1, focused ? "]" : " ", style, STYLE_PLAIN);
 
     char place[48];
     int width =

@@ -80,9 +80,14 @@ static standing_t standing_of(const session_t *session, uint32_t element) {
 
 uint32_t reader_foremost(const session_t *session, const index_list_t *elements) {
     uint32_t foremost = NONE;
-    for (size_t i = 0; i < elements->count; i++)
-        if (!i || standing_of(session, elements->items[i]) > standing_of(session, foremost))
+    standing_t best = STANDING_GIVEN;
+    for (size_t i = 0; i < elements->count; i++) {
+        standing_t standing = standing_of(session, elements->items[i]);
+        if (!i || standing > best) {
             foremost = elements->items[i];
+            best = standing;
+        }
+    }
     return foremost;
 }
 
@@ -146,45 +151,57 @@ void source_sites(const session_t *session, const source_line_t *line, index_lis
 
 // ---- Classes and verdicts
 
-static void paint_classes(const session_t *session, source_line_t *line) {
-    // Those that stand for the line are painted last.
-    for (standing_t standing = STANDING_IRRELEVANT; standing < STANDING_KINDS; standing++) {
-        for (size_t i = 0; i < line->elements.count; i++) {
-            uint32_t element = line->elements.items[i];
-            if (standing_of(session, element) == standing)
-                source_paint(line, source_equation(session, line, element).name_span,
-                             looks[standing].style);
-        }
+// Of a line's elements, of which a node with many calls has thousands.
+typedef struct {
+    uint8_t *each;
+    size_t counts[STANDING_KINDS], kinds;
+} standings_t;
+
+static standings_t standings_of(const session_t *session, const index_list_t *elements) {
+    standings_t all = {.each = xcalloc(elements->count, 1)};
+    for (size_t i = 0; i < elements->count; i++) {
+        all.each[i] = standing_of(session, elements->items[i]);
+        all.kinds += all.counts[all.each[i]]++ == 0;
     }
+    return all;
+}
+
+static void paint_classes(const session_t *session, source_line_t *line, const standings_t *all) {
+    // Those that stand for the line are painted last.
+    for (standing_t standing = STANDING_IRRELEVANT; standing < STANDING_KINDS; standing++)
+        for (size_t i = 0; all->counts[standing] && i < line->elements.count; i++)
+            if (all->each[i] == standing)
+                source_paint(line,
+                             source_equation(session, line, line->elements.items[i]).name_span,
+                             looks[standing].style);
 }
 
 // A statement whose elements are all irrelevant, or all cut, takes that look as a whole.
-static void paint_statements(const session_t *session, source_line_t *line) {
+static void paint_statements(const session_t *session, source_line_t *line,
+                             const standings_t *all) {
     const uint32_t *elements = line->elements.items;
     for (size_t first = 0, next; first < line->elements.count; first = next) {
         span_t span = source_equation(session, line, elements[first]).span;
-        standing_t standing = standing_of(session, elements[first]);
+        standing_t standing = all->each[first];
         bool alike = true;
         for (next = first; next < line->elements.count &&
                            source_equation(session, line, elements[next]).span.start == span.start;
              next++)
-            alike &= standing_of(session, elements[next]) == standing;
+            alike &= all->each[next] == standing;
         if (alike && (standing == STANDING_IRRELEVANT || standing == STANDING_CUT))
             source_paint(line, span, looks[standing].style);
     }
 }
 
 // Where the calls shown together, or the elements of one line, differ in class.
-static void add_mixture(const session_t *session, source_line_t *line) {
-    size_t counts[STANDING_KINDS] = {0}, kinds = 0;
-    for (size_t i = 0; i < line->elements.count; i++)
-        kinds += counts[standing_of(session, line->elements.items[i])]++ == 0;
+static void add_mixture(source_line_t *line, const standings_t *all) {
     const char *separator = "  ";
-    for (standing_t standing = STANDING_KINDS; kinds > 1 && standing-- > STANDING_IRRELEVANT;) {
-        if (!counts[standing])
+    for (standing_t standing = STANDING_KINDS;
+         all->kinds > 1 && standing-- > STANDING_IRRELEVANT;) {
+        if (!all->counts[standing])
             continue;
         line_add(&line->beside, STYLE_DIM, separator);
-        line_format(&line->beside, looks[standing].style, "%zu %s", counts[standing],
+        line_format(&line->beside, looks[standing].style, "%zu %s", all->counts[standing],
                     looks[standing].word);
         separator = ", ";
     }
@@ -195,10 +212,15 @@ static bool mark_class(const session_t *session, source_line_t *line) {
     uint32_t element = reader_foremost(session, &line->elements);
     if (element == NONE)
         return false;
-    paint_statements(session, line);
-    paint_classes(session, line);
+    bool continued = source_equation(session, line, element).span.start < line->span.start;
+    standings_t all = standings_of(session, &line->elements);
+    paint_statements(session, line, &all);
+    paint_classes(session, line, &all);
+    if (!continued)
+        add_mixture(line, &all);
+    free(all.each);
     standing_t standing = standing_of(session, element);
-    if (source_equation(session, line, element).span.start < line->span.start) {
+    if (continued) {
         if (standing > STANDING_IRRELEVANT && standing != STANDING_UNDECIDED)
             line_add(&line->mark, looks[standing].style,
                      standing == STANDING_MAY ? glyph("┆", ":") : glyph("│", "|"));
@@ -206,7 +228,6 @@ static bool mark_class(const session_t *session, source_line_t *line) {
     }
     line_add(&line->mark, looks[standing].style,
              glyph(looks[standing].mark, looks[standing].ascii));
-    add_mixture(session, line);
     standing_t former = former_standing(session, element);
     if (former != STANDING_GIVEN)
         line_format(&line->beside, STYLE_CHANGED, "  was %s", looks[former].word);
@@ -266,6 +287,15 @@ static int number_width(const source_t *source) {
     for (size_t lines = source->lines.count; lines >= 100; lines /= 10)
         width++;
     return width;
+}
+
+// Without printf, as a search draws every line.
+static void add_number(line_t *line, const source_t *source, uint32_t number) {
+    char digits[sizeof "4294967295"];
+    size_t width = (size_t)number_width(source);
+    for (size_t i = width; i-- > 0; number /= 10)
+        digits[i] = number ? (char)('0' + number % 10) : ' ';
+    line_add_bytes(line, STYLE_LINE_NUMBER, digits, width);
 }
 
 size_t reader_gutter(const source_t *source) {
@@ -335,7 +365,7 @@ void reader_draw_line(session_t *session, uint32_t file, uint32_t number, span_t
             feature->decorate(session, &drawn);
     source_paint(&drawn, name, STYLE_LINK);
 
-    line_format(line, STYLE_LINE_NUMBER, "%*u", number_width(source), number);
+    add_number(line, source, number);
     line_add(line, changed ? STYLE_CHANGED : STYLE_LINE_NUMBER, changed ? "*" : " ");
     line_append(line, &drawn.mark);
     line->gutter = reader_gutter(source);

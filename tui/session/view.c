@@ -164,6 +164,12 @@ void view_line(view_t *view, size_t row, line_t *line) {
     }
 }
 
+static void whole_line(view_t *view, size_t row, line_t *line) {
+    view->whole = true;
+    view_line(view, row, line);
+    view->whole = false;
+}
+
 // ---- Search and filter
 
 // A line's number is not searched, and `^` also matches after the gutter.
@@ -175,7 +181,7 @@ static size_t searchable_from(const line_t *line) {
 }
 
 static bool row_matches(view_t *view, size_t row, pattern_t *pattern, line_t *line) {
-    view_line(view, row, line);
+    whole_line(view, row, line);
     const char *text = line_text(line);
     return pattern_matches(pattern, text + searchable_from(line)) ||
            (line->gutter && pattern_text(pattern)[0] == '^' &&
@@ -235,6 +241,7 @@ bool view_search(view_t *view, pattern_t *pattern, bool backward) {
         found = row_matches(view, view_row_at(view, position), pattern, &line);
     }
     if (found) {
+        view_line(view, view_row_at(view, position), &line);
         view->centre = true;
         view_move_to(view, position);
         show_match(view, &line, pattern);
@@ -326,7 +333,7 @@ void view_print(view_t *view) {
     for (size_t i = 0; i < view->heading.count; i++)
         shell_print(&view->heading.items[i].line);
     for (size_t i = 0; i < view_length(view) && !ferror(stdout); i++) {
-        view_line(view, view_row_at(view, i), &line);
+        whole_line(view, view_row_at(view, i), &line);
         shell_print(&line);
     }
     line_free(&line);

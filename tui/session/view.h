@@ -64,6 +64,7 @@ struct view {
 
     // For it to read.
     size_t width, height; // of the pane's inside, in cells
+    bool whole;           // the row is to be searched or printed: shorten nothing in it
     size_t cursor;        // a row, kept across builds; see view_select
 
     // For the frame.

@@ -28,7 +28,9 @@ static bool has_capital(const char *text) {
 }
 
 pattern_t *pattern_new(const char *text, char **error) {
-    uint32_t options = PCRE2_UTF | PCRE2_UCP | (has_capital(text) ? 0 : PCRE2_CASELESS);
+    // To allow invalid UTF-8 is faster than to check each line for it.
+    uint32_t options =
+        PCRE2_MATCH_INVALID_UTF | PCRE2_UCP | (has_capital(text) ? 0 : PCRE2_CASELESS);
     int fault;
     size_t offset;
     pcre2_code *code =

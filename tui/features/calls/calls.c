@@ -140,7 +140,7 @@ static void draw(view_t *view, size_t row, line_t *line) {
     size_t rest = 2 + (line_width(&widest) > SUMMARY_LEAST ? line_width(&widest) : SUMMARY_LEAST);
     size_t room = view->width > rest ? view->width - rest : 0;
     line_free(&widest);
-    bool whole = session->scripted || view->wraps || tree->widest < room;
+    bool whole = view->whole || view->wraps || tree->widest < room;
     add_label(line, session->system, tree, call, whole ? tree->widest : room);
     line->trailer = line->text.count;
     line_add(line, STYLE_PLAIN, "  ");

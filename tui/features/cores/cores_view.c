@@ -190,8 +190,7 @@ static void draw(view_t *view, size_t row, line_t *line) {
     } else if (!bitset_within(core, explanation->must)) {
         bitset_t *own = bitset_minus(core, explanation->must);
         line_add(line, STYLE_DIM, ", with ");
-        size_t limit =
-            chosen || view->session->scripted ? SIZE_MAX : names_that_fit(view, line, own);
+        size_t limit = chosen || view->whole ? SIZE_MAX : names_that_fit(view, line, own);
         line_add_names(line, STYLE_MAY, system, own, "and", limit);
         free(own);
     }

@@ -60,8 +60,8 @@ static char *statements_text(const session_t *session, uint32_t element, const b
     return text;
 }
 
-void line_add_statement(line_t *line, const session_t *session, uint32_t index,
-                        const bitset_t *elided, size_t width) {
+void line_add_statement(line_t *line, const view_t *view, uint32_t index, const bitset_t *elided) {
+    const session_t *session = view->session;
     const element_t *element = &session->system->elements.items[index];
     const source_t *source = &session->model->sources.items[element->span.file];
     line_format(line, STYLE_LINE_NUMBER, "%4u  ", source_line(source, element->span.start));
@@ -77,8 +77,8 @@ void line_add_statement(line_t *line, const session_t *session, uint32_t index,
         line_add_bytes(line, STYLE_DIM, element->name, skipped);
     else
         line_format(line, STYLE_DIM, "%s: ", element->name);
-    size_t room = width > line_width(line) + 1 ? width - line_width(line) - 1 : 0;
-    bool shortened = !session->scripted && !has_gaps && text_width(text) > room;
+    size_t room = view->width > line_width(line) + 1 ? view->width - line_width(line) - 1 : 0;
+    bool shortened = !view->whole && !has_gaps && text_width(text) > room;
     while (shortened && (text[room] & 0xC0) == 0x80)
         room--;
     if (shortened)

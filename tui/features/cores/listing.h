@@ -5,9 +5,8 @@
 #include "tui/session/session.h"
 
 // Adds the element's line number, call and statement, as one line without comments. Each site of
-// `elided`, which may be null, reads "_". On the screen, one without any is cut short at `width`.
-void line_add_statement(line_t *line, const session_t *session, uint32_t element,
-                        const bitset_t *elided, size_t width);
+// `elided`, which may be null, reads "_". One without any is cut short at the pane's edge.
+void line_add_statement(line_t *line, const view_t *view, uint32_t element, const bitset_t *elided);
 
 // Adds "a", "a and b" or "a, b and c", with `last` for "and"; past `limit` names, "a, b and 7
 // more".

@@ -71,8 +71,7 @@ static uint32_t element_at(view_t *view, size_t row) {
 }
 
 static void draw(view_t *view, size_t row, line_t *line) {
-    line_add_statement(line, view->session, element_at(view, row),
-                       choice_state(view->session)->unneeded, view->width);
+    line_add_statement(line, view, element_at(view, row), choice_state(view->session)->unneeded);
 }
 
 static void moved(view_t *view, size_t row) {

@@ -64,8 +64,9 @@ static void add_valid(view_t *view, study_t *study) {
         return;
     }
     const proof_t *proof = &study->result.proof;
-    line_t *line = page_format(&view->heading, STYLE_PLAIN, "Found by %s. Inductive with k=%u and ",
-                               study->result.engine, proof->k);
+    line_t *line =
+        page_format(&view->heading, STYLE_PLAIN, "Found by %s. Inductive with k=%u%s and ",
+                    study->result.engine, proof->k, proof->k ? "" : " (no earlier step is needed)");
     if (proof->lemmas.count)
         line_add_count(line, STYLE_PLAIN, proof->lemmas.count, "lemma");
     else
@@ -186,7 +187,7 @@ static void draw(view_t *view, size_t index, line_t *line) {
     line_append(line, &row->line);
     line->gutter = row->line.gutter;
     if (row->tag != NONE)
-        line_add_statement(line, view->session, row->tag, NULL, view->width);
+        line_add_statement(line, view, row->tag, NULL);
 }
 
 const bitset_t *proof_view_lit(session_t *session) {

@@ -100,7 +100,7 @@ static void draw(view_t *view, size_t row, line_t *line) {
 
     // In a narrow pane, long names push out the verdict's word, which the mark repeats.
     size_t room = room_beside(view, VERDICT_WIDTH + DETAIL_WIDTH);
-    bool whole = session->scripted || view->wraps;
+    bool whole = view->whole || view->wraps;
     bool worded = whole || list->longest <= room || room > NAME_AMPLE;
     line_t rest = {0};
     add_outcome(&rest, session, entry, worded && !working);

@@ -11,6 +11,9 @@ static status_t run_screen(const options_t *options) {
 static status_t run_script(const options_t *options) {
     options_t models = *options;
     const char *name = vec_pop(&models.files);
+    const char *suffix = strrchr(name, '.');
+    if (suffix && strcmp(suffix, ".lus") == 0)
+        return shell_fail("%s is a model; the script comes last, or '-' for standard input", name);
     char *text = file_read(strcmp(name, "-") == 0 ? "/dev/stdin" : name, NULL);
     if (!text)
         return shell_fail("cannot read %s: %s", name, strerror(errno));
