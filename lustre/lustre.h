@@ -127,8 +127,9 @@ typedef struct {
     char message[200];
 } text_error_t;
 
+// `enumeration` may be null; else it is set to the expression's, or to null.
 term_t lustre_parse_term(const model_t *model, system_t *system, const char *text,
-                         text_error_t *error);
+                         const enumeration_t **enumeration, text_error_t *error);
 // The same, but the expression must be Boolean.
 term_t lustre_parse_condition(const model_t *model, system_t *system, const char *text,
                               text_error_t *error);

@@ -26,7 +26,8 @@ static void take_error(const report_t *report, uint32_t length, text_error_t *er
 
 // `wanted` may be null.
 static term_t parse_typed(const model_t *model, system_t *system, const char *text,
-                          const shape_t *wanted, text_error_t *error) {
+                          const shape_t *wanted, const enumeration_t **enumeration,
+                          text_error_t *error) {
     program_t *typed = xcalloc(1, sizeof *typed);
     flattener_t f;
     flattener_start(&f, model->program, system, PURPOSE_PROMPT);
@@ -41,6 +42,8 @@ static term_t parse_typed(const model_t *model, system_t *system, const char *te
         fail(&f, expr->span, "expected a single value, but this is %s",
              shape_text(&f.scratch, value.shape));
     term_t term = value.shape && !typed->report.errors ? value.terms[0] : NULL;
+    if (term && enumeration)
+        *enumeration = value.shape->type.enumeration;
     if (typed->report.errors)
         take_error(&typed->report, whole.length, error);
     flattener_finish(&f);
@@ -49,11 +52,11 @@ static term_t parse_typed(const model_t *model, system_t *system, const char *te
 }
 
 term_t lustre_parse_term(const model_t *model, system_t *system, const char *text,
-                         text_error_t *error) {
-    return parse_typed(model, system, text, NULL, error);
+                         const enumeration_t **enumeration, text_error_t *error) {
+    return parse_typed(model, system, text, NULL, enumeration, error);
 }
 
 term_t lustre_parse_condition(const model_t *model, system_t *system, const char *text,
                               text_error_t *error) {
-    return parse_typed(model, system, text, &shape_bool, error);
+    return parse_typed(model, system, text, &shape_bool, NULL, error);
 }

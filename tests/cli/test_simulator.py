@@ -56,6 +56,11 @@ class Stepping(Scripted):
         self.assertIn(
             "step 200 of", self.play(load, "last-step", "previous-change speed", "print trace")
         )
+        watch = [load, "watch speed + 1", "next-change speed + 1"]
+        self.assertIn("step 200 of", self.play(*watch, "print trace"))
+        self.assertIn(
+            "step 200 of", self.play(*watch, "last-step", "previous-change speed + 1", "print trace")
+        )
         self.assertIn("true at step 31", self.play(load, "until level > 10.0"))
         self.assertIn("true at step 202", self.play(load, "until m = Slow and pre pre m = Slow"))
 
@@ -71,6 +76,15 @@ class Stepping(Scripted):
         self.assertRegex(trace, r"= speed \+ pre pre speed +2 .*\n\+ level +≈0.66667")
         self.assertNotIn("> go", trace)
         self.assertRegex(self.play(*lines, "exact", "print trace"), r"level +2/3")
+
+    def test_zooming_out_keeps_the_failure_and_can_be_undone(self) -> None:
+        self.assertRegex(self.play(*["shrink"] * 6, "print trace"), "ok +false +▔▔!")
+        self.assertEqual(self.play("shrink", "stretch", "print trace"), self.play("print trace"))
+
+    def test_a_watched_enum_is_shown_by_name(self) -> None:
+        trace = self.play("watch if go then Fast else Slow", "watch pre pre m", "at 1", "print trace")
+        self.assertRegex(trace, r"= if go then Fast else Slow +Fast ")
+        self.assertRegex(trace, r"= pre pre m +(Off|Slow|Fast) ")
 
 
 class Simulating(Scripted):

@@ -171,6 +171,10 @@ class TraceFiles(ProgramTest):
         self.assertIn("level is 4/3 at step 1, but the file expects 1.5", report)
         self.assertIn("1 of 2 traces pass", report)
 
+    def test_reals_are_decimals_where_those_are_exact(self) -> None:
+        report = self.sim("a.csv", CLEAN.replace("1.75", "1/3"), status=0).stdout
+        self.assertRegex(report, r"flow +1\.5 +2\.0 +1/3\n")
+
     def test_nothing_is_judged_past_a_broken_assertion(self) -> None:
         report = self.sim("a.csv", CLEAN.replace("false,2", "false,200"), status=3).stdout
         self.assertRegex(report, "break assert.* at step 1")

@@ -43,10 +43,10 @@ static session_t *fixed_session(void) {
 static void read_expression(const session_t *session, const char *text) {
     system_t *system = system_clone(session->system);
     text_error_t error;
-    term_t term = lustre_parse_term(session->model, system, text, &error);
+    term_t term = lustre_parse_term(session->model, system, text, NULL, &error);
     if (term) {
         char *printed = lustre_term_text(system, term);
-        REQUIRE(lustre_parse_term(session->model, system, printed, &error));
+        REQUIRE(lustre_parse_term(session->model, system, printed, NULL, &error));
         free(printed);
     }
     system_free(system);

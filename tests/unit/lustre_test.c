@@ -95,7 +95,7 @@ TEST(sites_are_the_expression_as_written) {
 
 static term_t parse(const char *text) {
     text_error_t error;
-    term_t term = lustre_parse_term(model, flat, text, &error);
+    term_t term = lustre_parse_term(model, flat, text, NULL, &error);
     if (!term)
         fail_msg("%s: %s", text, error.message);
     return term;
@@ -195,7 +195,7 @@ TEST(a_typed_expression_gets_a_placed_error) {
     assert_int_equal(error.end, 12);
     static const char *const bad[] = {"", "x +", "nobody", "t", "pair(x)", "f(p)", "x y", "\"open"};
     for (size_t i = 0; i < COUNT(bad); i++)
-        assert_null(lustre_parse_term(model, flat, bad[i], &error));
+        assert_null(lustre_parse_term(model, flat, bad[i], NULL, &error));
 }
 
 TEST(values_are_read_within_their_type) {
@@ -247,8 +247,8 @@ TEST(a_constant_can_be_overridden) {
     load_options_t options = {.overrides = &(override_t){"LIMIT", "2 + 3"}, .override_count = 1};
     model_t *varied = model_load_text("m.lus", source, strlen(source), &options);
     text_error_t error;
-    assert_int_equal(lustre_parse_term(varied, varied->systems.items[0], "LIMIT", &error)->payload,
-                     5);
+    assert_int_equal(
+        lustre_parse_term(varied, varied->systems.items[0], "LIMIT", NULL, &error)->payload, 5);
     model_free(varied);
     options.overrides = &(override_t){"Dim", "1"};
     varied = model_load_text("m.lus", source, strlen(source), &options);

@@ -2,6 +2,7 @@
 #include "tui/analysis/report.h"
 
 #include "core/system/slice.h"
+#include "tui/text/number.h"
 
 enum { INDENT = 4, LABEL_WIDTH = 12, CORES_LISTED = 20, TABLE_WIDTH = 80 };
 
@@ -157,7 +158,7 @@ static page_t step_column(const system_t *system, const trace_t *trace, const in
     const value_t *now = trace_row(trace, (long)step), *before = trace_row(trace, (long)step - 1);
     for (size_t i = 0; i < signals->count; i++) {
         uint32_t signal = signals->items[i];
-        texts[i + 1] = type_value_text(&system->variables.items[signal].type, now[signal]);
+        texts[i + 1] = number_exact(&system->variables.items[signal].type, now[signal]);
         width = text_width(texts[i + 1]) > width ? text_width(texts[i + 1]) : width;
     }
     page_t column = {0};

@@ -3,7 +3,7 @@
 #include <string.h>
 
 bool directive_read_condition(tracer_t *tracer, const char *text, directive_list_t *directives) {
-    term_t term = tracer_parse(tracer, text, true);
+    term_t term = tracer_parse(tracer, text);
     if (term)
         vec_push(
             directives,

@@ -5,7 +5,7 @@
 #include "core/simulate/simulator.h"
 #include "tui/features/simulate/patch.h"
 #include "tui/features/simulate/simulation.h"
-#include "tui/features/trace/number.h"
+#include "tui/text/number.h"
 
 enum { USUAL_ROWS = 12 };
 

@@ -5,8 +5,8 @@
 
 #include "tui/feature.h"
 #include "tui/features/tests/measure.h"
-#include "tui/features/trace/number.h"
 #include "tui/features/trace/trace_file.h"
+#include "tui/text/number.h"
 
 enum { TABLE_STEPS = 20, LISTED_MISMATCHES = 10, JSON_TRACE_STEPS = 1000 };
 

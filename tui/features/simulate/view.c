@@ -3,7 +3,7 @@
 
 #include "core/simulate/formula.h"
 #include "tui/features/simulate/simulation.h"
-#include "tui/features/trace/number.h"
+#include "tui/text/number.h"
 
 enum { LONGEST_FORMULA = 240 };
 

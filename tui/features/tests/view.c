@@ -47,8 +47,7 @@ static void draw(view_t *view, size_t row, line_t *line) {
         line_add(line, STYLE_DIM, ", ");
         line_add_test_conflict(line, campaign, goal);
     } else if (goal->status == GOAL_COVERED && campaign->finished) {
-        line_format(line, STYLE_LINK, "  %s, step %u", campaign->names.items[goal->test],
-                    goal->step);
+        line_format(line, STYLE_LINK, "  %s@%u", campaign->names.items[goal->test], goal->step);
     }
 }
 

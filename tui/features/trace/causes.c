@@ -9,13 +9,8 @@ static bool is_leaf(const tracer_t *tracer, const reason_t *reason) {
     return reason->step < 0 || run_given_index(tracer_run(tracer), reason->signal.variable) != NONE;
 }
 
-static bool is_listed(const tracer_t *tracer, cause_t cause) {
-    for (size_t i = 0; i < tracer->reasons.count; i++) {
-        const reason_t *reason = &tracer->reasons.items[i];
-        if (reason->signal.variable == cause.variable && reason->step == cause.step)
-            return true;
-    }
-    return false;
+static uint64_t key_of(uint32_t variable, long step) {
+    return (uint64_t)(step + 1) << 32 | variable;
 }
 
 static void expand(tracer_t *tracer, size_t row) {
@@ -25,15 +20,21 @@ static void expand(tracer_t *tracer, size_t row) {
         return;
     cause_list_t causes = causes_of(tracer_circuit(tracer), tracer_run(tracer), parent.signal.term,
                                     (size_t)parent.step);
+    size_t count = tracer->reasons.count;
+    vec_reserve(&tracer->reasons, count + causes.count);
+    reason_t *reasons = tracer->reasons.items, *children = reasons + row + 1;
+    map_t listed = {0};
+    for (size_t i = 0; i < count; i++)
+        map_put(&listed, key_of(reasons[i].signal.variable, reasons[i].step), true);
+    memmove(children + causes.count, children, (count - row - 1) * sizeof *children);
+    tracer->reasons.count += causes.count;
     for (size_t i = 0; i < causes.count; i++) {
         cause_t cause = causes.items[i];
-        reason_t child = {signal_of_variable(tracer, cause.variable), cause.step, parent.depth + 1,
-                          false, is_listed(tracer, cause)};
-        vec_push(&tracer->reasons, child);
-        reason_t *place = tracer->reasons.items + row + 1 + i;
-        memmove(place + 1, place, (size_t)(&vec_last(&tracer->reasons) - place) * sizeof *place);
-        *place = child;
+        children[i] =
+            (reason_t){signal_of_variable(tracer, cause.variable), cause.step, parent.depth + 1,
+                       .repeated = map_get(&listed, key_of(cause.variable, cause.step))};
     }
+    map_free(&listed);
     vec_free(&causes);
 }
 

@@ -109,8 +109,8 @@ static void add_truths(tracer_t *tracer, source_line_t *line) {
         uint32_t index = line->goals.items[i];
         const goal_t *goal = index < system->goals.count ? &system->goals.items[index] : NULL;
         if (goal && starts_on(line, goal->span) && !value_now(tracer, goal->term))
-            line_format(&line->beside, goal->witness ? STYLE_VALID : STYLE_FALSIFIED,
-                        "  %s %s here", goal->kind, goal->witness ? "reached" : "fails");
+            line_format(&line->beside, goal->witness ? STYLE_VALID : STYLE_FALSIFIED, "  %s here",
+                        goal->witness ? "reached" : "fails");
     }
     for (size_t i = 0; line->elements.count && i < system->constraints.count; i++) {
         const constraint_t *constraint = &system->constraints.items[i];

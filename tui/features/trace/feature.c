@@ -4,7 +4,7 @@
 #include "tui/features/simulate/simulation.h"
 #include "tui/features/trace/state.h"
 
-enum { WIDEST_STEP = 40 };
+enum { STRETCHED_STEP = 24 };
 
 static bool is_shown(session_t *session) {
     return tracer_run(tracer_of(session)) && view_visible(view_find(session, &trace_view));
@@ -47,32 +47,12 @@ static bool at(session_t *session, const char *argument) {
     return go(session, step);
 }
 
-static bool find_change(session_t *session, const char *name, int direction) {
-    tracer_t *tracer = tracer_of(session);
-    const signal_t *signal = tracer_needed(session) ? signal_named(tracer, name) : NULL;
-    if (!signal)
-        return false;
-    run_t *run = tracer_run(tracer);
-    uint32_t found = NONE;
-    if (signal->variable != NONE)
-        found = run_next_change(run, signal->variable, tracer->step, direction);
-    for (long step = (long)tracer->step + direction;
-         signal->variable == NONE && found == NONE && step > 0 && step < (long)run_length(run);
-         step += direction)
-        if (signal_value(tracer, signal, step) != signal_value(tracer, signal, step - 1))
-            found = (uint32_t)step;
-    if (found == NONE)
-        return session_fail(session, "%s does not change %s step %zu", signal->name,
-                            direction > 0 ? "after" : "before", tracer->step);
-    return go(session, found);
-}
-
 static bool next_change(session_t *session, const char *name) {
-    return find_change(session, name, 1);
+    return trace_find_change(session, name, 1);
 }
 
 static bool previous_change(session_t *session, const char *name) {
-    return find_change(session, name, -1);
+    return trace_find_change(session, name, -1);
 }
 
 // ---- Rows
@@ -136,14 +116,18 @@ static bool unhide(session_t *session, const char *name) {
 
 static bool watch(session_t *session, const char *text) {
     tracer_t *tracer = tracer_of(session);
-    term_t term = tracer_needed(session) ? tracer_parse(tracer, text, false) : NULL;
-    if (!term)
+    if (!tracer_needed(session))
         return false;
-    if (word_list_find(&tracer->watched, text) == NONE) {
+    for (size_t i = 0; i < tracer->watches.count; i++)
+        if (strcmp(tracer->watches.items[i].name, text) == 0)
+            return relist(tracer, text);
+    text_error_t error;
+    bool added = tracer_add_watch(tracer, text, &error);
+    tracer_widen(tracer);
+    if (!added)
+        return session_fail_text(session, &error);
+    if (word_list_find(&tracer->watched, text) == NONE)
         vec_push(&tracer->watched, xstrdup(text));
-        vec_push(&tracer->watches,
-                 (signal_t){system_text(tracer->system, text), term, NONE, false});
-    }
     return relist(tracer, text);
 }
 
@@ -157,13 +141,18 @@ static bool exact(session_t *session, const char *argument) {
     return relist(tracer, "");
 }
 
-static bool set_step_width(session_t *session, size_t width) {
-    tracer_of(session)->chosen_width = width < 1 ? 1 : width > WIDEST_STEP ? WIDEST_STEP : width;
-    return tracer_needed(session);
+static bool zoom(session_t *session, int change) {
+    tracer_t *tracer = tracer_of(session);
+    if (!tracer_needed(session))
+        return false;
+    view_update(tracer_reveal(tracer));
+    if (change > 0 ? tracer->step_width < STRETCHED_STEP : tracer->step_width > 1)
+        tracer->zoom += change;
+    return true;
 }
 
-SIMPLE_COMMAND(stretch, set_step_width(session, tracer_of(session)->step_width * 2))
-SIMPLE_COMMAND(shrink, set_step_width(session, tracer_of(session)->step_width / 2))
+SIMPLE_COMMAND(stretch, zoom(session, 1))
+SIMPLE_COMMAND(shrink, zoom(session, -1))
 
 static bool show_counterexample(session_t *session, const char *argument) {
     (void)argument;

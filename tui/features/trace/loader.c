@@ -96,10 +96,10 @@ column_t loader_column(loader_t *loader, const char *name) {
 
 static bool read_cell(loader_t *loader, const cell_t *cell, const type_t *type, value_t *value) {
     text_error_t error = {0};
-    if (number_read(type, cell->text, &loader->notation, value, &error))
+    if (numeral_read(type, cell->text, &loader->notation, value, &error))
         return true;
     return loader_fail(loader, cell->place, "%.100s at step %zu: %s", cell->column.name,
-                       loader->file.run ? run_length(loader->file.run) : 0, error.message);
+                       loader->step, error.message);
 }
 
 static bool read_point(loader_t *loader, const cell_t *cell, trace_t *start) {
@@ -253,10 +253,8 @@ static bool compare_cell(loader_t *loader, const cell_t *cell, const value_t *ro
         return true;
     type_t type = given_type(&loader->system->variables.items[variable]);
     value_t expected;
-    text_error_t error = {0};
-    if (!number_read(&type, cell->text, &loader->notation, &expected, &error))
-        return loader_fail(loader, cell->place, "%.100s at step %zu: %s", cell->column.name, step,
-                           error.message);
+    if (!read_cell(loader, cell, &type, &expected))
+        return false;
     file->compared++;
     if (expected != row[variable] && file->differing++ < MISMATCH_LIMIT)
         vec_push(&file->mismatches,
@@ -267,7 +265,7 @@ static bool compare_cell(loader_t *loader, const cell_t *cell, const value_t *ro
 bool loader_step(loader_t *loader) {
     if (!loader->file.run && !begin_run(loader))
         return false;
-    size_t step = run_length(loader->file.run), count = loader->cells.count;
+    size_t step = loader->step = run_length(loader->file.run), count = loader->cells.count;
     loader->cells.count = 0;
     bitset_clear(loader->filled);
     for (size_t i = 0; i < count; i++)

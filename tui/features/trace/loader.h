@@ -2,7 +2,7 @@
 #ifndef TUI_FEATURES_TRACE_LOADER_H
 #define TUI_FEATURES_TRACE_LOADER_H
 
-#include "tui/features/trace/number.h"
+#include "tui/features/trace/numeral.h"
 #include "tui/features/trace/trace_file.h"
 
 typedef enum {
@@ -35,6 +35,7 @@ typedef struct {
     const system_t *system;
     notation_t notation;
     size_t row;         // where in the file the step is, from 1
+    size_t step;        // that is being read
     index_list_t place; // by variable: its column in the file, or 0
     VEC(cell_t) cells;  // of the step being read
 

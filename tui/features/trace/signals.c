@@ -1,8 +1,8 @@
 // The rows of the trace view: which there are, in what order, and their values.
 #include <string.h>
 
-#include "tui/features/trace/number.h"
 #include "tui/features/trace/state.h"
+#include "tui/text/number.h"
 
 enum { SAMPLE_STEPS = 16, SAMPLE_SIGNALS = 200 };
 
@@ -32,7 +32,7 @@ span_t variable_place(const system_t *system, uint32_t variable) {
 signal_t signal_of_variable(const tracer_t *tracer, uint32_t variable) {
     const char *name = tracer->system->variables.items[variable].name;
     return (signal_t){name, system_var(tracer->system, variable), variable,
-                      word_list_find(&tracer->pinned, name) != NONE};
+                      .pinned = word_list_find(&tracer->pinned, name) != NONE};
 }
 
 static bool ever_matters(const relevance_t *relevance, uint32_t index) {
@@ -58,7 +58,7 @@ static rank_t rank_of(const tracer_t *tracer, uint32_t index) {
 
 static void add_broken(tracer_t *tracer) {
     const system_t *system = tracer->system;
-    signal_t signal = {"(goal)", tracer->broken, NONE, false};
+    signal_t signal = {"(goal)", tracer->broken, .variable = NONE};
     for (size_t i = system->goals.count; i-- > 0;)
         if (system->goals.items[i].term == tracer->broken)
             signal.name = system->goals.items[i].name;
@@ -131,10 +131,9 @@ const signal_t *signal_named(tracer_t *tracer, const char *name) {
 }
 
 type_t signal_type(const tracer_t *tracer, const signal_t *signal) {
-    term_t term = signal->term;
-    if (term->op == TERM_VAR || term->op == TERM_PRE)
-        return tracer->system->variables.items[term->payload].type;
-    return (type_t){.sort = term->sort};
+    if (signal->variable != NONE)
+        return tracer->system->variables.items[signal->variable].type;
+    return (type_t){.sort = signal->term->sort, .enumeration = signal->enumeration};
 }
 
 value_t signal_value(tracer_t *tracer, const signal_t *signal, long step) {

@@ -96,6 +96,7 @@ static void forget_broken(tracer_t *tracer) {
 
 void tracer_drop(tracer_t *tracer) {
     job_cancel(tracer->job);
+    job_cancel(tracer->scan);
     if (tracer->simulation)
         simulation_park(tracer);
     forget_broken(tracer);
@@ -134,24 +135,28 @@ void tracer_widen(tracer_t *tracer) {
     run_free(narrow);
 }
 
-term_t tracer_parse(tracer_t *tracer, const char *text, bool condition) {
+term_t tracer_parse(tracer_t *tracer, const char *text) {
     text_error_t error;
-    term_t term = (condition ? lustre_parse_condition : lustre_parse_term)(
-        tracer->session->model, tracer->system, text, &error);
+    term_t term = lustre_parse_condition(tracer->session->model, tracer->system, text, &error);
     tracer_widen(tracer);
     if (!term)
         session_fail_text(tracer->session, &error);
     return term;
 }
 
+bool tracer_add_watch(tracer_t *tracer, const char *text, text_error_t *error) {
+    signal_t watch = {.name = system_text(tracer->system, text), .variable = NONE};
+    watch.term =
+        lustre_parse_term(tracer->session->model, tracer->system, text, &watch.enumeration, error);
+    if (watch.term)
+        vec_push(&tracer->watches, watch);
+    return watch.term;
+}
+
 void tracer_parse_watches(tracer_t *tracer) {
-    for (size_t i = 0; i < tracer->watched.count; i++) {
-        text_error_t error;
-        const char *text = system_text(tracer->system, tracer->watched.items[i]);
-        term_t term = lustre_parse_term(tracer->session->model, tracer->system, text, &error);
-        if (term)
-            vec_push(&tracer->watches, (signal_t){text, term, NONE, false});
-    }
+    text_error_t error;
+    for (size_t i = 0; i < tracer->watched.count; i++)
+        tracer_add_watch(tracer, tracer->watched.items[i], &error);
     tracer_widen(tracer);
 }
 

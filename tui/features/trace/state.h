@@ -12,6 +12,7 @@ typedef struct {
     term_t term;
     uint32_t variable; // or NONE
     bool pinned;
+    const enumeration_t *enumeration; // of an expression, or null
 } signal_t;
 
 // A row of the causes view.
@@ -66,9 +67,11 @@ typedef struct {
     // The user's choices go by name, and so outlive the run.
     word_list_t pinned, hidden, watched;
     char *breakpoint;
-    term_t breaking; // the breakpoint, while the run to it goes on
+    job_t *scan;
+    signal_t sought; // what it looks for
+    int direction;   // of a scan for its change; 0 for one to where it is true
     bool exact;
-    size_t chosen_width; // of a step in cells, or 0
+    int zoom; // how often the width that fits the values is doubled, or halved
 
     VEC(signal_t) watches, signals;
     size_t first_shown, shown, step_width, natural_width, name_width, value_width;
@@ -112,10 +115,12 @@ void tracer_point_at(tracer_t *tracer, span_t span, uint32_t call);
 
 // Brings the run up to the system, once that has gained variables for `pre`.
 void tracer_widen(tracer_t *tracer);
+// Adds a row for an expression. False, with `error` filled, if it makes no sense in its system.
+bool tracer_add_watch(tracer_t *tracer, const char *text, text_error_t *error);
 // Those that make no sense in its system are left out.
 void tracer_parse_watches(tracer_t *tracer);
-// Reads an expression about the run; on failure null, with a message.
-term_t tracer_parse(tracer_t *tracer, const char *text, bool condition);
+// Reads a condition on the run; on failure null, with a message.
+term_t tracer_parse(tracer_t *tracer, const char *text);
 
 // ---- signals.c
 
@@ -142,6 +147,8 @@ uint32_t word_list_find(const word_list_t *words, const char *word);
 void trace_decorate(session_t *session, source_line_t *line);
 bool trace_cause(session_t *session, const char *name);
 bool trace_until(session_t *session, const char *condition);
+// `direction` is 1 or -1.
+bool trace_find_change(session_t *session, const char *name, int direction);
 bool trace_smooth(session_t *session, const char *argument);
 bool trace_different(session_t *session, const char *argument);
 bool trace_load(session_t *session, const char *path);

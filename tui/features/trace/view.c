@@ -37,8 +37,9 @@ static void lay_out(tracer_t *tracer, size_t width) {
         at_least(room / at_least(length, 1),
                  tracer->exact ? 2 * WIDEST_STEP
                                : at_least(at_most(room / 3, WIDEST_STEP + 2), WIDEST_STEP - 3));
+    size_t fitting = at_least(at_most(natural, most), 4);
     tracer->step_width =
-        tracer->chosen_width ? tracer->chosen_width : at_least(at_most(natural, most), 4);
+        tracer->zoom < 0 ? at_least(fitting >> -tracer->zoom, 1) : fitting << tracer->zoom;
     tracer->shown = at_most(at_least(room / tracer->step_width, 1), length);
     size_t slack = tracer->shown / 4;
     if (tracer->step < tracer->first_shown + slack)
@@ -191,8 +192,10 @@ static void add_cell(tracer_t *tracer, const signal_t *signal, size_t step, scal
         const char *wave = type.sort != SORT_BOOL ? level(scale, value)
                            : value                ? glyph("▔", "^")
                                                   : glyph("▁", "_");
+        // In a single cell only the failure's mark is worth more than the value.
+        size_t marked = width > 1 || *look.mark != '!';
         for (size_t i = 0; i < width; i++)
-            line_add(line, look.style, i == 1 && *look.mark ? look.mark : wave);
+            line_add(line, look.style, i == marked && *look.mark ? look.mark : wave);
     } else {
         look_t look = look_at(tracer, signal, step, STYLE_PLAIN);
         char *text = signal_text(tracer, signal, (long)step);

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "core/simulate/tidy.h"
-#include "tui/features/trace/number.h"
 #include "tui/features/trace/trace_file.h"
 #include "tui/features/trace/vcd.h"
 #include "tui/text/destination.h"
 #include "tui/text/file.h"
+#include "tui/text/number.h"
 
 // A variable; or with NONE, a value for the whole run, which goes at the first step.
 typedef struct {

@@ -1,66 +1,10 @@
-// What takes a job: the run to a breakpoint, and other counterexamples.
+// Other counterexamples than the one on show: a smoother one, and a different one.
 #include "core/simulate/counterexample.h"
 #include "tui/features/trace/run_packet.h"
 #include "tui/features/trace/state.h"
 
 // The smoothest run found by then is shown.
 static const double SMOOTHING_SECONDS = 20;
-
-// ---- Breakpoints
-
-static void find_breakpoint(job_t *job, void *context) {
-    tracer_t *tracer = context;
-    run_t *run = tracer_run(tracer);
-    machine_t *reader = machine_new_reader(tracer->system);
-    uint32_t slot = machine_watch(reader, tracer->breaking);
-    size_t step = tracer->step + 1;
-    for (; step < run_length(run) && !stop_due(job_stop(job)); step++) {
-        run_read(run, reader, step);
-        if (machine_slot_value(reader, slot))
-            break;
-    }
-    machine_free(reader);
-    if (stop_due(job_stop(job)))
-        return;
-    packet_t event = {0};
-    packet_put(&event, step);
-    job_send(job, &event);
-}
-
-static void take_breakpoint(void *context, packet_t *event) {
-    tracer_t *tracer = context;
-    size_t step = packet_get(event);
-    if (step >= run_length(tracer_run(tracer))) {
-        session_say(tracer->session, "%s is true at no later step of this run", tracer->breakpoint);
-        return;
-    }
-    tracer->step = step;
-    session_say(tracer->session, "%s is true at step %zu", tracer->breakpoint, step);
-}
-
-bool trace_until(session_t *session, const char *condition) {
-    static const job_class_t kind = {"running to the breakpoint", .run = find_breakpoint,
-                                     .receive = take_breakpoint};
-    tracer_t *tracer = tracer_of(session);
-    if (!tracer_needed(session))
-        return false;
-    if (!*condition && !tracer->breakpoint) {
-        session_prompt(session, "until ");
-        return !session->scripted ||
-               session_fail(session, "until needs a condition the first time");
-    }
-    tracer->breaking = tracer_parse(tracer, *condition ? condition : tracer->breakpoint, true);
-    if (!tracer->breaking)
-        return false;
-    if (*condition) {
-        free(tracer->breakpoint);
-        tracer->breakpoint = xstrdup(condition);
-    }
-    session_start_job(session, &tracer->job, &kind, tracer);
-    return true;
-}
-
-// ---- Other counterexamples
 
 // Takes the run, which may be null, and the message.
 static void send_run(job_t *job, run_t *run, char *message) {
