@@ -78,31 +78,45 @@ static bool mentions(term_t term, term_t variable) {
     return found;
 }
 
-static void drop_conditions(draft_t *draft, const system_t *system, uint32_t variable) {
+static bool gives_value(term_t term, term_t variable) {
+    if (term->op != TERM_EQ)
+        return term == variable || (term->op == TERM_NOT && term->args[0] == variable);
+    size_t side = term->args[1] == variable;
+    return term->args[side] == variable && term->args[!side]->op == TERM_CONST;
+}
+
+static void drop_conditions(draft_t *draft, const system_t *system, uint32_t variable,
+                            bool (*concerns)(term_t condition, term_t variable)) {
     size_t kept = 0;
     for (size_t i = 0; variable != NONE && i < draft->conditions.count; i++)
-        if (!mentions(draft->conditions.items[i].term, system_var(system, variable)))
+        if (!concerns(draft->conditions.items[i].term, system_var(system, variable)))
             draft->conditions.items[kept++] = draft->conditions.items[i];
     draft->conditions.count = kept;
 }
 
+static void direct_given(draft_t *draft, const run_t *run, const directive_t *directive,
+                         uint32_t index) {
+    uint32_t variable = run_given(run)->items[index];
+    (directive->kind == DIRECT_OPEN ? bitset_add : bitset_remove)(draft->open, variable);
+    (directive->kind == DIRECT_RANDOM ? bitset_add : bitset_remove)(draft->drawn, variable);
+    if (directive->kind == DIRECT_FIX)
+        draft->values.items[index] = directive->value;
+}
+
 static void direct(draft_t *draft, const run_t *run, const directive_t *directive) {
     if (directive->kind == DIRECT_CONDITION) {
+        // One that names a variable fixes it, in place of an earlier value.
+        drop_conditions(draft, run_system(run), directive->variable, gives_value);
         vec_push(&draft->conditions, directive->condition);
         return;
     }
     if (directive->kind == DIRECT_OPEN)
-        drop_conditions(draft, run_system(run), directive->variable);
-    const index_list_t *given = run_given(run);
-    for (size_t i = 0; i < given->count; i++) {
-        uint32_t variable = given->items[i];
-        if (directive->variable != NONE && directive->variable != variable)
-            continue;
-        (directive->kind == DIRECT_OPEN ? bitset_add : bitset_remove)(draft->open, variable);
-        (directive->kind == DIRECT_RANDOM ? bitset_add : bitset_remove)(draft->drawn, variable);
-        if (directive->kind == DIRECT_FIX)
-            draft->values.items[i] = directive->value;
-    }
+        drop_conditions(draft, run_system(run), directive->variable, mentions);
+    uint32_t index = run_given_index(run, directive->variable);
+    if (index != NONE)
+        direct_given(draft, run, directive, index);
+    for (uint32_t i = 0; directive->variable == NONE && i < run_given(run)->count; i++)
+        direct_given(draft, run, directive, i);
 }
 
 static void direct_all(draft_t *draft, const run_t *run, const directive_list_t *directives) {

@@ -81,6 +81,14 @@ class Stepping(Scripted):
         self.assertRegex(self.play(*["shrink"] * 6, "print trace"), "ok +false +▔▔!")
         self.assertEqual(self.play("shrink", "stretch", "print trace"), self.play("print trace"))
 
+    def test_a_watched_name_keeps_its_clock(self) -> None:
+        self.assertEqual(self.play("watch count~0.n", "at 0", "print trace").count(" off "), 3)
+
+    def test_a_clock_that_must_be_off_is_not_put_down_to_the_witness(self) -> None:
+        lines = ["simulate start", "step halt", "print trace"]
+        self.assertRegex(self.play(*lines), r"count~0.n +off  ")
+        self.assertIn("off in the witness", self.play("simulate start", "step", "print trace"))
+
     def test_a_watched_enum_is_shown_by_name(self) -> None:
         trace = self.play("watch if go then Fast else Slow", "watch pre pre m", "at 1", "print trace")
         self.assertRegex(trace, r"= if go then Fast else Slow +Fast ")
@@ -88,6 +96,13 @@ class Stepping(Scripted):
 
 
 class Simulating(Scripted):
+    def test_fixing_an_output_again_replaces_its_value_only(self) -> None:
+        lines = ["simulate start", "step 2", "fix ok false", "fix ok true", "print trace"]
+        self.assertRegex(self.play(*lines), "ok +true forced")
+        lines = ["simulate start", "step 2", "constrain out > 55", "fix out 70", "fix out 58"]
+        self.assertRegex(self.play(*lines, "print trace"), "speed +58 forced")
+        self.assertIn("out > 55", self.play(*lines, "print simulator"))
+
     def test_outlooks(self) -> None:
         trace = self.play(
             "simulate start", "step 2", "constrain gain > 1.0 and gain <= 2.5", "print trace"

@@ -125,8 +125,10 @@ static char *formula_text(tracer_t *tracer, uint32_t variable) {
 static void add_knowledge(tracer_t *tracer, const signal_t *signal, line_t *line) {
     const scenario_t *scenario = tracer->simulation->scenario;
     if (!signal_is_active(tracer, signal, tracer->step)) {
+        signal_t clock = signal_clock(tracer, signal);
         line_add(line, STYLE_INACTIVE,
-                 scenario_note(scenario, (long)tracer->step) ? "off in the witness" : "off");
+                 simulation_may_differ(tracer, &clock, tracer->step) ? "off in the witness"
+                                                                     : "off");
         return;
     }
     bool given = run_given_index(scenario->witness, signal->variable) != NONE;

@@ -76,7 +76,7 @@ static bool save_tests(session_t *session, const char *folder) {
     if (error)
         session_fail(session, "%s", error);
     else
-        session_say(session, "Wrote %zu test%s to %s", campaign->tests.count,
+        session_say(session, "wrote %zu test%s to %s", campaign->tests.count,
                     campaign->tests.count == 1 ? "" : "s", folder);
     bool written = !error;
     free(error);

@@ -72,9 +72,9 @@ static void enter(view_t *view, size_t row) {
     const test_goal_t *goal = goal_at(view, row);
     reveal(view, row);
     if (goal->status != GOAL_COVERED)
-        session_say(view->session, "No test meets this goal");
+        session_say(view->session, "no test meets this goal");
     else if (!session_campaign(view->session)->finished)
-        session_say(view->session, "The tests come when the search ends; `stop` ends it now");
+        session_say(view->session, "the tests come when the search ends; `stop` ends it now");
     else
         tests_open(view->session, goal->test, goal->step);
 }

@@ -174,8 +174,8 @@ void trace_decorate(session_t *session, source_line_t *line) {
     size_t before = line->beside.text.count;
     add_variables(tracer, line);
     add_truths(tracer, line);
-    if (line->together && line->beside.text.count > before)
-        line_format(&line->beside, STYLE_DIM, "  in %s",
-                    tracer->system->calls.items[line->call].prefix);
+    const char *prefix = tracer->system->calls.items[line->call].prefix;
+    if (line->together && *prefix && line->beside.text.count > before)
+        line_format(&line->beside, STYLE_DIM, "  in %.*s", (int)strlen(prefix) - 1, prefix);
     paint_branches(tracer, line);
 }

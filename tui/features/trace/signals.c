@@ -144,15 +144,19 @@ value_t signal_value(tracer_t *tracer, const signal_t *signal, long step) {
     return machine_slot_value(tracer->reader, slot);
 }
 
-bool signal_is_active(tracer_t *tracer, const signal_t *signal, size_t step) {
+signal_t signal_clock(const tracer_t *tracer, const signal_t *signal) {
     const system_t *system = tracer->system;
     uint32_t call = signal->variable == NONE ? 0 : system->variables.items[signal->variable].call;
     term_t clock = call ? system->calls.items[call].clock : NULL;
     if (!clock || term_is_true(clock))
-        return true;
-    signal_t ticks = {.term = clock,
+        return (signal_t){.variable = NONE};
+    return (signal_t){.term = clock,
                       .variable = clock->op == TERM_VAR ? (uint32_t)clock->payload : NONE};
-    return signal_value(tracer, &ticks, (long)step);
+}
+
+bool signal_is_active(tracer_t *tracer, const signal_t *signal, size_t step) {
+    signal_t clock = signal_clock(tracer, signal);
+    return !clock.term || signal_value(tracer, &clock, (long)step);
 }
 
 char *signal_text(tracer_t *tracer, const signal_t *signal, long step) {

@@ -145,12 +145,15 @@ term_t tracer_parse(tracer_t *tracer, const char *text) {
 }
 
 bool tracer_add_watch(tracer_t *tracer, const char *text, text_error_t *error) {
-    signal_t watch = {.name = system_text(tracer->system, text), .variable = NONE};
+    signal_t watch = {.name = system_text(tracer->system, text)};
     watch.term =
         lustre_parse_term(tracer->session->model, tracer->system, text, &watch.enumeration, error);
-    if (watch.term)
-        vec_push(&tracer->watches, watch);
-    return watch.term;
+    if (!watch.term)
+        return false;
+    // A plain name keeps its clock, and in a simulation its outlook.
+    watch.variable = system_find_variable(tracer->system, text);
+    vec_push(&tracer->watches, watch);
+    return true;
 }
 
 void tracer_parse_watches(tracer_t *tracer) {

@@ -133,6 +133,8 @@ signal_t signal_of_variable(const tracer_t *tracer, uint32_t variable);
 const signal_t *signal_named(tracer_t *tracer, const char *name);
 type_t signal_type(const tracer_t *tracer, const signal_t *signal);
 value_t signal_value(tracer_t *tracer, const signal_t *signal, long step);
+// The clock of its call; the term is null if that runs at every step.
+signal_t signal_clock(const tracer_t *tracer, const signal_t *signal);
 // Does its call run at that step?
 bool signal_is_active(tracer_t *tracer, const signal_t *signal, size_t step);
 // Short or exact, as the user has chosen. The caller frees it.
