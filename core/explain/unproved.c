@@ -33,7 +33,8 @@ static term_t never_first(void *terms, term_t term) {
     return term->op == TERM_INIT ? term_bool(terms, false) : NULL;
 }
 
-term_t term_after_start(const system_t *system, term_t term) {
+// A term of the system, as it reads in system_from_anywhere.
+static term_t term_after_start(const system_t *system, term_t term) {
     return term ? term_rewrite(system->terms, term, never_first, system->terms, NULL) : NULL;
 }
 

@@ -11,8 +11,6 @@ answer_t bounded_core(const prover_t *prover, term_t goal, unsigned steps, bitse
 // A clone whose runs are the stretches of the system that start after the first step, in any state,
 // reachable or not.
 system_t *system_from_anywhere(const system_t *system);
-// A term of the system, as it reads there.
-term_t term_after_start(const system_t *system, term_t term);
 
 // Looks for a counterexample to induction: two steps that obey the system and the invariants
 // `known`, with the goal true at the first and false at the second. After ANSWER_SAT `*trace` is

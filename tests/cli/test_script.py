@@ -70,6 +70,19 @@ class Scripts(ProgramTest):
         run = self.gloss("script", self.write("m.lus", BRAKES), status=2)
         self.assertRegex(run.stderr, r"\Agloss: error: m.lus is a model; .*\n\Z")
 
+    def test_any_line_ending_ends_a_comment(self):
+        model = self.write("m.lus", BRAKES)
+        for ending in ["\n", "\r\n", "\r"]:
+            text = "\ufeff" + ending.join(["# greet", "", " echo hello ", "nonsense"])
+            run = self.gloss("script", model, self.write("s", text), status=2)
+            self.assertEqual(run.stdout, "hello\n")
+            self.assertRegex(run.stderr, "^s:4: error")
+
+    def test_a_script_is_not_cut_short_at_a_nul(self):
+        script = self.write("s", "echo hello".encode("utf-16-le"))
+        run = self.gloss("script", self.write("m.lus", BRAKES), script, status=2)
+        self.assertIn("save it as UTF-8", run.stderr)
+
     def test_ascii_locale(self):
         model = self.write("m.lus", BRAKES)
         text = self.gloss("script", model, "-", stdin="print", LC_ALL="C").stdout

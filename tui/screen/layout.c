@@ -72,7 +72,8 @@ static rectangle_t take_left(rectangle_t *area, int width) {
 
 // Of the properties, where they share the area's width with another pane.
 static int side_width(rectangle_t area, int extra) {
-    return clamp(clamp(area.width * 3 / 8, SIDE_LEAST, SIDE_MOST) + extra, PANE_LEAST,
+    int least = area.width / 2 < SIDE_LEAST ? area.width / 2 : SIDE_LEAST;
+    return clamp(clamp(area.width * 3 / 8, least, SIDE_MOST) + extra, PANE_LEAST,
                  area.width - 1 - PANE_LEAST);
 }
 

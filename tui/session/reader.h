@@ -40,8 +40,6 @@ const uint8_t *reader_colours(const session_t *session, uint32_t file);
 uint32_t reader_element(session_t *session);
 // Puts the cursor at a byte, and selects the element there.
 void reader_move(session_t *session, uint32_t file, uint32_t offset);
-// Notes the place for going back to.
-void reader_remember(session_t *session);
 // The name under the cursor, or else the next on its line; empty if there is none.
 span_t reader_name(session_t *session, const window_t *window);
 // Or the node, if the call has none.

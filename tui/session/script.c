@@ -1,9 +1,8 @@
 // Commands without a screen.
-#include <string.h>
-
 #include "tui/feature.h"
 #include "tui/session/keys.h"
 #include "tui/shell/config.h"
+#include "tui/text/script_text.h"
 
 // News can start jobs, and those can bring news.
 static void settle(void) {
@@ -54,19 +53,14 @@ static status_t run_lines(const char *name, const char *text) {
     settle();
     bool failed = report_failures(name, 1);
     status_t status = verdicts_status();
-    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0)
-        text += 3;
-    for (unsigned number = 1; *text && session_top() && !shell_interrupted(); number++) {
-        size_t length = strcspn(text, "\n");
-        char *line = xformat("%.*s", (int)length, text);
-        text += length + (text[length] == '\n');
-        if (line[strspn(line, " \t")] != '#')
-            command_run(session_top(), line);
+    script_text_t lines = {.rest = text};
+    for (char *line; session_top() && !shell_interrupted() && (line = script_text_next(&lines));) {
+        command_run(session_top(), line);
         free(line);
         settle();
         if (session_top())
             print_shown(session_top());
-        failed |= report_failures(name, number);
+        failed |= report_failures(name, lines.number);
         status = session_top() ? verdicts_status() : status;
     }
     return failed ? STATUS_ERROR : status_worst(status, shell_interrupted() ? STATUS_UNKNOWN : 0);

@@ -106,7 +106,8 @@ void reader_move(session_t *session, uint32_t file, uint32_t offset) {
     session_point_at(session, reader_element(session));
 }
 
-void reader_remember(session_t *session) {
+// Notes the place for going back to.
+static void remember_place(session_t *session) {
     enum { TRAIL_LIMIT = 200 };
     reader_t *reader = session->reader;
     const window_t *window = reader_window(session);
@@ -120,7 +121,7 @@ void source_reveal(session_t *session, span_t span, uint32_t call) {
     view_t *view = view_show(session, reader_view(session)->kind);
     if (span.end > span.start) {
         if (!span_touches(span, source_cursor(session)))
-            reader_remember(session);
+            remember_place(session);
         place_cursor(session, span.file, span.start);
         view->left = 0;
     }
@@ -341,7 +342,7 @@ void reader_changed(session_t *session, unsigned changes) {
         span_touches(equation.span, source_cursor(session)))
         return;
     if (!(changes & CHANGE_SYSTEM))
-        reader_remember(session);
+        remember_place(session);
     place_cursor(session, equation.span.file, equation.span.start);
 }
 

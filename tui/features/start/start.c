@@ -1,8 +1,8 @@
 // The screen and scripts as subcommands, and the options that all subcommands share.
-#include <errno.h>
 #include <string.h>
 
 #include "tui/feature.h"
+#include "tui/text/script_text.h"
 
 static status_t run_screen(const options_t *options) {
     return screen_run(options, NULL);
@@ -14,11 +14,10 @@ static status_t run_script(const options_t *options) {
     const char *suffix = strrchr(name, '.');
     if (suffix && strcmp(suffix, ".lus") == 0)
         return shell_fail("%s is a model; the script comes last, or '-' for standard input", name);
-    char *text = file_read(strcmp(name, "-") == 0 ? "/dev/stdin" : name, NULL);
-    if (!text)
-        return shell_fail("cannot read %s: %s", name, strerror(errno));
-    status_t status = script_run(&models, NULL, name, text);
+    char *fault = NULL, *text = script_text_read(name, &fault);
+    status_t status = text ? script_run(&models, NULL, name, text) : shell_fail("%s", fault);
     free(text);
+    free(fault);
     return status;
 }
 

@@ -1,12 +1,12 @@
 #include "tui/features/tutorial/tour.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "tui/feature.h"
+#include "tui/text/script_text.h"
 
 static const char DIRECTIVES[] = "lesson model say expect pause"; // in the order of cue_kind_t
-static const char SPACE[] = " \t\r";
+static const char SPACE[] = " \t";
 
 static char *path_beside(const char *tour_path, const char *name) {
     const char *slash = *name == '/' ? NULL : strrchr(tour_path, '/');
@@ -41,24 +41,10 @@ static const char *fault_of(const cue_t *cue, const cue_t *before) {
     return NULL;
 }
 
-static void read_cues(tour_t *tour, const char *path, const char *text) {
-    text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    for (unsigned number = 1; *text; number++) {
-        text += strspn(text, SPACE);
-        size_t whole = strcspn(text, "\n"), length = whole;
-        while (length && strchr(SPACE, text[length - 1]))
-            length--;
-        if (length && *text != '#') {
-            char *line = xformat("%.*s", (int)length, text);
-            vec_push(tour, read_cue(path, number, line));
-            free(line);
-        }
-        text += whole + (text[whole] == '\n');
-    }
-}
-
 char *tour_parse(tour_t *tour, const char *path, const char *text) {
-    read_cues(tour, path, text);
+    script_text_t lines = {.rest = text};
+    for (char *words; (words = script_text_next(&lines)); free(words))
+        vec_push(tour, read_cue(path, lines.number, words));
     const char *fault = tour->count ? NULL : "the tour is empty";
     unsigned line = 1;
     for (size_t i = 0; i < tour->count && !fault; i++) {
@@ -74,9 +60,9 @@ char *tour_parse(tour_t *tour, const char *path, const char *text) {
 }
 
 char *tour_read(tour_t *tour, const char *path) {
-    char *text = file_read(path, NULL);
-    char *fault =
-        text ? tour_parse(tour, path, text) : xformat("cannot read %s: %s", path, strerror(errno));
+    char *fault = NULL, *text = script_text_read(path, &fault);
+    if (text)
+        fault = tour_parse(tour, path, text);
     free(text);
     return fault;
 }
