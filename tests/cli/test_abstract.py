@@ -127,6 +127,18 @@ class AbstractTest(ProgramTest):
             number = re.findall(rf"\[(\d+)\] n = {value}", states)[-1]
             self.assertIn(expected, self.script(model, *lines, f"reach-state {number}"))
 
+    def test_predicates_and_settings_outlive_a_new_system(self):
+        for change in ("reload", "cut tb", "graph-lemma"):
+            output = self.script(BAKERY, "predicate ta > 1", "monomials", change, "abstract", status=None)
+            last = output.rpartition("== Abstract graph")[2]
+            self.assertIn("monomials over 1 predicate", last)
+            self.assertRegex(last, r"user +ta > 1")
+
+    def test_only_one_thing_goes_to_the_standard_output(self):
+        for other in (["--json"], ["--aut", "-"]):
+            run = self.gloss("abstract", BAKERY, "--dot", "-", *other, status=2)
+            self.assertIn("only one report can go to the standard output", run.stderr)
+
     def test_the_reachable_states_are_a_lemma(self):
         output = self.script(BAKERY, "abstract", "graph-lemma", "print properties")
         self.assertEqual(output.rpartition("Properties")[2].count("✓"), 2, output)

@@ -130,6 +130,16 @@ static bool check_operands(const options_t *options) {
     return false;
 }
 
+size_t options_piped(const options_t *options) {
+    size_t count = 0;
+    for (size_t i = 0; i < options->settings.count; i++) {
+        const setting_t *setting = &options->settings.items[i];
+        count +=
+            strcmp(setting->value, "-") == 0 && strncmp(setting->option->argument, "OUT", 3) == 0;
+    }
+    return count;
+}
+
 bool options_parse(options_t *options, int count, char **arguments) {
     *options = (options_t){.started = clock_seconds()};
     int first = first_operand(count, arguments);
@@ -151,6 +161,10 @@ bool options_parse(options_t *options, int count, char **arguments) {
             only_files = true;
         else if (!read_option(options, count, arguments, &at))
             return false;
+    }
+    if (options_piped(options) + option_given(options, "json") > 1) {
+        shell_fail("only one report can go to the standard output");
+        return false;
     }
     return option_given(options, "help") || option_given(options, "version") ||
            check_operands(options);

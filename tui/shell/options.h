@@ -50,6 +50,8 @@ struct options {
 
 // Says what is wrong on standard error, and returns false. Free the options either way.
 bool options_parse(options_t *options, int count, char **arguments);
+// How many OUT options name the standard output.
+size_t options_piped(const options_t *options);
 void options_free(options_t *options);
 bool option_applies(const option_t *option, const subcommand_t *subcommand);
 // Does it apply, and have an effect? Help and completion list these.

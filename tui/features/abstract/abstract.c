@@ -1,6 +1,4 @@
 // `gloss abstract`.
-#include <string.h>
-
 #include "tui/features/abstract/views.h"
 #include "tui/session/writing.h"
 
@@ -16,9 +14,7 @@ static bool add_given(survey_t *survey, const char *option, bool observed) {
     return true;
 }
 
-// Sets `to_output` if it is meant for standard output.
-static status_t write_if_asked(const survey_t *survey, const char *option, graph_format_t format,
-                               bool *to_output) {
+static status_t write_if_asked(const survey_t *survey, const char *option, graph_format_t format) {
     const char *path = option_text(survey->inquiry.analysis->options, option);
     char *failure = path ? survey_write(survey, format, path) : NULL;
     status_t status = STATUS_OK;
@@ -26,7 +22,6 @@ static status_t write_if_asked(const survey_t *survey, const char *option, graph
         shell_warn("%s", failure);
     else if (failure)
         status = shell_fail("%s", failure);
-    *to_output |= path && strcmp(path, "-") == 0;
     free(failure);
     return status;
 }
@@ -49,15 +44,14 @@ static void print_survey(const survey_t *survey) {
 }
 
 static status_t report_survey(const survey_t *survey) {
-    bool to_output = false;
     status_t status =
         status_worst(inquiry_status(&survey->inquiry),
                      survey->status == ABSTRACTION_COMPLETE ? STATUS_OK : STATUS_UNKNOWN);
-    status = status_worst(status, write_if_asked(survey, "aut", GRAPH_AUT, &to_output));
-    status = status_worst(status, write_if_asked(survey, "dot", GRAPH_DOT, &to_output));
+    status = status_worst(status, write_if_asked(survey, "aut", GRAPH_AUT));
+    status = status_worst(status, write_if_asked(survey, "dot", GRAPH_DOT));
     if (option_given(survey->inquiry.analysis->options, "json"))
         shell_print_json(survey_json(survey));
-    else if (!to_output)
+    else if (!options_piped(survey->inquiry.analysis->options))
         print_survey(survey);
     return status;
 }
@@ -93,10 +87,8 @@ static status_t run_abstract(const options_t *options) {
 }
 
 static void follow_changes(session_t *session, unsigned changes) {
-    if (!(changes & CHANGE_SYSTEM))
-        return;
-    browser_clear(session);
-    view_close(view_find(session, &state_view));
+    if (changes & CHANGE_SYSTEM)
+        browser_follow(session);
 }
 
 static const subcommand_t subcommands[] = {

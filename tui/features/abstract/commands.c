@@ -8,11 +8,19 @@
 // How long to look for a run to a state, unless there is a --timeout.
 static const double SEARCH_SECONDS = 30;
 
-void browser_clear(session_t *session) {
-    browser_t *browser = browser_of(session);
+static void drop_survey(browser_t *browser) {
     job_cancel(browser->search);
     survey_free(&browser->survey);
     page_free(&browser->rows);
+}
+
+void browser_clear(session_t *session) {
+    browser_t *browser = browser_of(session);
+    drop_survey(browser);
+    for (size_t i = 0; i < browser->given.count; i++)
+        free(browser->given.items[i].text);
+    vec_free(&browser->given);
+    browser->automatic = false;
 }
 
 // The survey of the selected property; a new one has no predicates.
@@ -35,13 +43,43 @@ static bool show_anew(session_t *session) {
     return true;
 }
 
-static bool rebuild(session_t *session) {
-    survey_t *survey = &browser_of(session)->survey;
-    if (!survey->predicates.count)
+static void start_survey(session_t *session) {
+    browser_t *browser = browser_of(session);
+    survey_t *survey = &browser->survey;
+    if (!survey->predicates.count) {
+        browser->automatic |= !browser->given.count;
         survey_settle_defaults(survey, true);
+    }
     survey_forget(survey);
     session_start_job(session, &survey->inquiry.job, &survey_job, survey);
+}
+
+static bool rebuild(session_t *session) {
+    start_survey(session);
     return show_anew(session);
+}
+
+void browser_follow(session_t *session) {
+    browser_t *browser = browser_of(session);
+    survey_t *survey = &browser->survey;
+    const survey_t old = *survey;
+    drop_survey(browser);
+    view_close(view_find(session, &state_view));
+    if (!old.inquiry.system || !session->subject)
+        return;
+    survey_begin(survey, session->analysis, session->subject, session->goal);
+    if (browser->automatic)
+        survey_settle_defaults(survey, true);
+    text_error_t error;
+    for (size_t i = 0; i < browser->given.count; i++)
+        if (survey_add_predicate(survey, browser->given.items[i].text,
+                                 browser->given.items[i].observed, &error))
+            survey_settle_defaults(survey, false);
+    survey->setup = old.setup;
+    survey->minimised = old.minimised;
+    survey->inquiry.generates = old.inquiry.generates;
+    if (view_find(session, &graph_view))
+        start_survey(session);
 }
 
 static bool show_graph(session_t *session, const char *argument) {
@@ -64,6 +102,8 @@ static bool add_predicate(session_t *session, const char *text, bool observed) {
     text_error_t error;
     if (!survey_add_predicate(survey, text, observed, &error))
         return session_fail_text(session, &error);
+    vec_push(&browser_of(session)->given, (given_t){xstrdup(text), observed});
+    browser_of(session)->automatic |= automatic;
     survey_settle_defaults(survey, automatic);
     survey->minimised |= observed;
     return rebuild(session);
@@ -251,10 +291,9 @@ static bool offer_lemma(session_t *session, const char *argument) {
     if (!survey)
         return false;
     char *text = lustre_term_text(survey->inquiry.system, survey->reachable);
+    view_close(view_find(session, &graph_view));
     bool offered = session_offer_lemma(session, text);
     free(text);
-    if (offered)
-        view_close(view_find(session, &graph_view));
     return offered;
 }
 

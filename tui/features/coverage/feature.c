@@ -14,15 +14,6 @@ static const struct {
 
 // ---- In the shell
 
-static size_t count_piped(const options_t *options) {
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT(formats); i++) {
-        const char *path = option_text(options, formats[i].name);
-        count += path && strcmp(path, "-") == 0;
-    }
-    return count;
-}
-
 static status_t print_reports(const options_t *options, const audit_t *audit) {
     status_t status = analysis_status(audit->analysis);
     for (size_t i = 0; i < audit->analysis->subjects.count; i++)
@@ -30,7 +21,7 @@ static status_t print_reports(const options_t *options, const audit_t *audit) {
             status = status_worst(status, STATUS_UNKNOWN);
     if (option_given(options, "json")) {
         shell_print_json(coverage_json(audit));
-    } else if (!count_piped(options)) {
+    } else if (!options_piped(options)) {
         page_t page = {0};
         coverage_text(audit, &page);
         shell_print_page(&page);
@@ -59,8 +50,6 @@ static status_t cover(analysis_t *analysis) {
 }
 
 static status_t run_coverage(const options_t *options) {
-    if (count_piped(options) + option_given(options, "json") > 1)
-        return shell_fail("only one report can go to the standard output");
     model_t *model = shell_load(options, options->files.items[0]);
     if (!model)
         return STATUS_ERROR;

@@ -31,7 +31,7 @@ static status_t list_node(const analysis_t *analysis, const subject_t *subject) 
         status = shell_fail("cannot write %s: %s", path, strerror(errno));
     if (option_given(analysis->options, "json")) {
         shell_print_json(json_of_listing(&listing));
-    } else if (!path || strcmp(path, "-") != 0) {
+    } else if (!options_piped(analysis->options)) {
         page_t page = {0};
         listing_page(&listing, &page);
         listing_heading(&listing, &page);
