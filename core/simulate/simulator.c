@@ -106,7 +106,8 @@ static void direct_given(draft_t *draft, const run_t *run, const directive_t *di
 static void direct(draft_t *draft, const run_t *run, const directive_t *directive) {
     if (directive->kind == DIRECT_CONDITION) {
         // One that names a variable fixes it, in place of an earlier value.
-        drop_conditions(draft, run_system(run), directive->variable, gives_value);
+        if (directive->variable != NONE)
+            drop_conditions(draft, run_system(run), directive->variable, gives_value);
         vec_push(&draft->conditions, directive->condition);
         return;
     }

@@ -96,6 +96,10 @@ class Stepping(Scripted):
 
 
 class Simulating(Scripted):
+    def test_conditions_on_one_step_add_up(self) -> None:
+        lines = ["simulate start", "always speed < 50", "step speed > 10", "constrain speed > 20"]
+        self.assertRegex(self.play(*lines, "constrain go", "print trace"), r"speed +21 \.\. 49 ")
+
     def test_fixing_an_output_again_replaces_its_value_only(self) -> None:
         lines = ["simulate start", "step 2", "fix ok false", "fix ok true", "print trace"]
         self.assertRegex(self.play(*lines), "ok +true forced")
