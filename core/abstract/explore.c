@@ -152,8 +152,9 @@ static explore_t find_successors(explorer_t *explorer, const stop_t *stop, graph
     for (size_t i = 0; i < setup->predicates->count; i++)
         if (is_enumerated(setup, i))
             vec_push(&enumerated, explorer->names[step].items[i]);
+    sampler_aim(explorer->sampler, (size_t)step);
     answer_t more = valuations_list(&explorer->question, &enumerated, setup->max_states,
-                                    step ? explorer->sampler : NULL, &valuations);
+                                    explorer->sampler, &valuations);
     // The solver's order would number the states differently from one release to the next.
     bitset_list_sort(&valuations);
     for (size_t i = 0; more != ANSWER_UNKNOWN && i < valuations.count; i++) {

@@ -12,6 +12,7 @@ struct sampler {
     machine_t *machine;
     value_list_t samples; // the inputs of the solver's steps, a row each
     size_t sampled;
+    size_t step;
     random_t random;
 };
 
@@ -34,6 +35,10 @@ void sampler_free(sampler_t *sampler) {
     slice_free(&sampler->slice);
     machine_free(sampler->machine);
     free(sampler);
+}
+
+void sampler_aim(sampler_t *sampler, size_t step) {
+    sampler->step = step;
 }
 
 static void keep_sample(sampler_t *sampler, const value_t *row) {
@@ -74,8 +79,8 @@ static void try_inputs(sampler_t *sampler, trace_t *trace, size_t most, bitset_l
     for (size_t i = 0; i < found->count; i++)
         map_put(&seen, bitset_hash(found->items[i]) >> 1, true);
     for (unsigned fruitless = 0; fruitless < FRUITLESS_TRIES && found->count < most; fruitless++) {
-        vary_inputs(sampler, trace_row(trace, 1));
-        if (!machine_step(sampler->machine, trace, 1, false) ||
+        vary_inputs(sampler, trace_row(trace, (long)sampler->step));
+        if (!machine_step(sampler->machine, trace, sampler->step, sampler->step == 0) ||
             !machine_value(sampler->machine, sampler->known))
             continue;
         bitset_t *holds = valuation_now(sampler);
@@ -92,12 +97,12 @@ static void try_inputs(sampler_t *sampler, trace_t *trace, size_t most, bitset_l
 }
 
 void sampler_look(sampler_t *sampler, solver_t *solver, size_t most, bitset_list_t *found) {
-    trace_t *trace = sampler->slice.inputs.count ? solver_trace(solver, 2) : NULL;
+    trace_t *trace = sampler->slice.inputs.count ? solver_trace(solver, sampler->step + 1) : NULL;
     if (!trace)
         return;
-    keep_sample(sampler, trace_row(trace, 1));
+    keep_sample(sampler, trace_row(trace, (long)sampler->step));
     bool first = solver_holds(solver, term_init(sampler->system->terms));
-    if (machine_step(sampler->machine, trace, 0, first))
+    if (sampler->step == 0 || machine_step(sampler->machine, trace, 0, first))
         try_inputs(sampler, trace, most, found);
     trace_free(trace);
 }

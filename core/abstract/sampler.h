@@ -11,8 +11,11 @@ typedef struct sampler sampler_t;
 sampler_t *sampler_new(const task_t *task, const term_list_t *predicates, term_t known);
 void sampler_free(sampler_t *sampler);
 
-// After ANSWER_SAT for the steps 0 and 1: appends valuations of the predicates that step 1 can also
-// have and that `found` lacks, until that has `most`.
+// The step whose inputs are varied: 1, or 0 where that is the first of a run.
+void sampler_aim(sampler_t *sampler, size_t step);
+
+// After ANSWER_SAT up to that step: appends valuations of the predicates that it can also have and
+// that `found` lacks, until that has `most`.
 void sampler_look(sampler_t *sampler, solver_t *solver, size_t most, bitset_list_t *found);
 
 #endif
