@@ -128,7 +128,7 @@ static void examine_subject(sitting_t *sitting, const char *label, const stop_t 
                                          &sitting->prover,
                                          &sitting->goals,
                                          cached,
-                                         (repair_t)option_choice(options, "repair", REPAIR_NONE),
+                                         (repair_t)option_choice(options, "repair", REPAIR_LAZY),
                                          examiner->cores,
                                          examiner->to_come};
     dossier_t *dossier = find_verdicts(sitting);
