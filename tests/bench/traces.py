@@ -131,7 +131,8 @@ def replay_model(gloss: str, model: Path, folder: Path, timeout: str) -> tuple[i
         ]
         checked = subprocess.run(check, capture_output=True, text=True, check=False)
         wanted = {(p["node"], p["name"], p["trace"]["length"] - 1)
-                  for p in json.loads(checked.stdout or "{}").get("properties", []) if "trace" in p}
+                  for p in json.loads(checked.stdout or "{}").get("properties", [])
+                  if "trace" in p and p["verdict"] == "falsified"}
         if not wanted:
             break
         replayed = subprocess.run([gloss, "sim", model, "--json", "--inputs", out],

@@ -175,6 +175,15 @@ class TraceFiles(ProgramTest):
         report = self.sim("a.csv", CLEAN.replace("1.75", "1/3"), status=0).stdout
         self.assertRegex(report, r"flow +1\.5 +2\.0 +1/3\n")
 
+    def test_a_reached_mode_does_not_displace_the_counterexample(self) -> None:
+        model = self.write(
+            "modes.lus",
+            "node n(x: int) returns (y: int);\n(*@contract mode any (require true; ensure y < 7;); *)\n"
+            "let y = x; tel",
+        )
+        self.gloss("check", model, "--trace", "bug.csv", status=1)
+        self.assertIn("any fails", self.gloss("sim", model, "--inputs", "bug.csv", status=1).stdout)
+
     def test_nothing_is_judged_past_a_broken_assertion(self) -> None:
         report = self.sim("a.csv", CLEAN.replace("false,2", "false,200"), status=3).stdout
         self.assertRegex(report, "break assert.* at step 1")

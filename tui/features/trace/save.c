@@ -39,6 +39,18 @@ static char *path_for(const char *pattern, const char *goal, const word_list_t *
     return path;
 }
 
+static bool has_counterexample(const analysis_t *analysis) {
+    for (size_t i = 0; i < analysis->subjects.count; i++) {
+        const subject_t *subject = &analysis->subjects.items[i];
+        for (size_t goal = 0; goal < subject->outcomes.count; goal++)
+            if (subject->outcomes.items[goal].wanted &&
+                subject->outcomes.items[goal].result.trace &&
+                !subject->system->goals.items[goal].witness)
+                return true;
+    }
+    return false;
+}
+
 status_t trace_save_counterexamples(analysis_t *analysis) {
     const char *pattern = option_text(analysis->options, "trace");
     if (!pattern)
@@ -50,14 +62,17 @@ status_t trace_save_counterexamples(analysis_t *analysis) {
     status_t status = STATUS_OK;
     const char *first = NULL;
     size_t left_out = 0;
+    // A run that only shows something to be reachable must not take a counterexample's place.
+    bool single = !strstr(pattern, "{}"), failures_only = single && has_counterexample(analysis);
     for (size_t i = 0; i < analysis->subjects.count; i++) {
         const subject_t *subject = &analysis->subjects.items[i];
         for (size_t goal = 0; goal < subject->outcomes.count && status == STATUS_OK; goal++) {
             const outcome_t *outcome = &subject->outcomes.items[goal];
             const char *name = subject->system->goals.items[goal].name;
-            if (!outcome->wanted || !outcome->result.trace)
+            if (!outcome->wanted || !outcome->result.trace ||
+                (failures_only && subject->system->goals.items[goal].witness))
                 continue;
-            if (first && !strstr(pattern, "{}")) {
+            if (first && single) {
                 left_out++;
                 continue;
             }
@@ -75,10 +90,9 @@ status_t trace_save_counterexamples(analysis_t *analysis) {
     if (!first)
         shell_warn("there is no counterexample, so %s was not written", pattern);
     if (left_out)
-        shell_warn(
-            "%s holds the counterexample to %s; for the other %zu, use --property, or put {} "
-            "in the file's name to get one file each",
-            pattern, first, left_out);
+        shell_warn("%s holds the %s to %s; for the other %zu, use --property, or put {} "
+                   "in the file's name to get one file each",
+                   pattern, failures_only ? "counterexample" : "run", first, left_out);
     word_list_free(&written);
     return status;
 }
