@@ -64,6 +64,30 @@ static term_list_t find_guards(const explorer_setup_t *setup) {
     return guards;
 }
 
+// A guard that an assertion or an invariant decides would stand on every edge, and is left out.
+static bool name_guards(explorer_t *explorer, const stop_t *stop) {
+    question_t *question = &explorer->question;
+    question->stop = stop;
+    question->given.count = 0;
+    term_list_t guards = find_guards(&explorer->setup), names = {0};
+    for (size_t i = 0; i < guards.count; i++)
+        vec_push(&names, question_name(question, guards.items[i], 0));
+    bitset_t *holds = bitset_new(guards.count), *fails = bitset_clone(holds);
+    explorer->guards_found = valuations_agreed(question, &names, holds, fails);
+    for (size_t i = 0; explorer->guards_found && i < guards.count; i++) {
+        if (bitset_has(holds, i) || bitset_has(fails, i))
+            continue;
+        vec_push(&explorer->guards, guards.items[i]);
+        vec_push(&explorer->guard_names[0], names.items[i]);
+        vec_push(&explorer->guard_names[1], question_name(question, guards.items[i], 1));
+    }
+    free(holds);
+    free(fails);
+    vec_free(&names);
+    vec_free(&guards);
+    return explorer->guards_found;
+}
+
 static term_t cube_term(const labeller_t *labeller, const bitset_t *holds, const bitset_t *fails) {
     terms_t *terms = labeller->explorer->question.terms;
     term_list_t literals = {0};
@@ -166,15 +190,9 @@ static term_t agreed_condition(const labeller_t *labeller) {
 bool explorer_conditions(explorer_t *explorer, uint32_t state, const stop_t *stop,
                          term_list_t *conditions) {
     question_t *question = &explorer->question;
+    if (!explorer->guards_found && !name_guards(explorer, stop))
+        return false;
     int step = explorer_leave(explorer, state, stop);
-    if (!explorer->guards_found) {
-        explorer->guards = find_guards(&explorer->setup);
-        explorer->guards_found = true;
-        for (int at = 0; at < 2; at++)
-            for (size_t i = 0; i < explorer->guards.count; i++)
-                vec_push(&explorer->guard_names[at],
-                         question_name(question, explorer->guards.items[i], at));
-    }
     labeller_t labeller = {explorer, explorer->guards, explorer->guard_names[step],
                            &explorer->names[step]};
     bitset_list_t all = {0};

@@ -128,11 +128,23 @@ class AbstractTest(ProgramTest):
             self.assertIn(expected, self.script(model, *lines, f"reach-state {number}"))
 
     def test_predicates_and_settings_outlive_a_new_system(self):
-        for change in ("reload", "cut tb", "graph-lemma"):
+        for change in ("reload", "cut tb", "lemma ta >= 0"):
             output = self.script(BAKERY, "predicate ta > 1", "monomials", change, "abstract", status=None)
             last = output.rpartition("== Abstract graph")[2]
             self.assertIn("monomials over 1 predicate", last)
             self.assertRegex(last, r"user +ta > 1")
+
+    def test_a_graph_that_rules_nothing_out_gives_no_lemma(self):
+        run = self.gloss("script", BAKERY, "-", stdin="predicate a = Served\ngraph-lemma", status=2)
+        self.assertIn("gives no lemma", run.stderr)
+
+    def test_conditions_leave_out_what_is_assumed(self):
+        inputs = [f"i{number}" for number in range(13)]
+        assumed = " and ".join(f"{name} >= 0" for name in inputs)
+        text = f"node n({', '.join(inputs)}: int; go: bool) returns (on: bool); let assert {assumed}; "
+        model = self.write("m.lus", text + "on = go; check on or not go; tel")
+        edges = self.json("abstract", model, "--predicate", "on")["edges"]
+        self.assertEqual({edge["condition"] for edge in edges}, {"go", "not go"})
 
     def test_only_one_thing_goes_to_the_standard_output(self):
         for other in (["--json"], ["--aut", "-"]):

@@ -290,6 +290,8 @@ static bool offer_lemma(session_t *session, const char *argument) {
     const survey_t *survey = complete_survey(session);
     if (!survey)
         return false;
+    if (term_is_true(survey->reachable))
+        return session_fail(session, "the graph rules out no state, so it gives no lemma");
     char *text = lustre_term_text(survey->inquiry.system, survey->reachable);
     view_close(view_find(session, &graph_view));
     bool offered = session_offer_lemma(session, text);
