@@ -4,20 +4,27 @@ CODE := $(sort $(shell find core lustre tui tests $(wildcard man) -name '*.[ch]'
 SCRIPTS = .ci/run .make/need .make/deb
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
-.PHONY: lint lint-format lint-tidy lint-scripts lint-manual format asan tsan fuzz
+.PHONY: lint lint-format lint-tidy lint-c23 lint-scripts lint-manual format asan tsan fuzz
 
-NEEDS_lint = cmocka clang-format clang-tidy shellcheck mandoc
-lint: lint-format lint-tidy lint-scripts lint-manual
+NEEDS_lint = cmocka clang-format-22 clang-tidy-22 shellcheck mandoc
+lint: lint-format lint-tidy lint-c23 lint-scripts lint-manual
 
 lint-format: | needs
-	$(call say,clang-format) clang-format --dry-run --Werror $(CODE)
+	$(call say,clang-format) clang-format-22 --dry-run --Werror $(CODE)
+
+# With its usual budget for one function, the analyser takes most of CI's time.
+TIDY_FLAGS = -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=50000
 
 # A stamp follows its object, and so the headers too: only what changed is looked at again.
 lint-tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(CODE)))
 
 $(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy
-	$(call say,clang-tidy $*.c) clang-tidy --quiet $*.c -- $(COMPILE) -fno-caret-diagnostics
+	$(call say,clang-tidy $*.c) clang-tidy-22 --quiet $*.c -- $(COMPILE) $(TIDY_FLAGS)
 	@touch $@
+
+# C23, which GCC now takes by default, has keywords that C11 leaves free.
+lint-c23: $(BUILD)/features.inc $(BUILD)/themes.inc | needs
+	$(call say,read as C23) $(CC) $(COMPILE) -std=c23 -Werror -fsyntax-only $(filter %.c,$(CODE))
 
 lint-scripts: | needs
 	$(call say,shellcheck) shellcheck $(SCRIPTS)
@@ -26,9 +33,9 @@ lint-scripts: | needs
 lint-manual: | needs
 	$(call say,mandoc) cd man && mandoc -T lint *.[1-9]
 
-NEEDS_format = clang-format
+NEEDS_format = clang-format-22
 format: | needs
-	$(call say,clang-format) clang-format -i $(CODE)
+	$(call say,clang-format) clang-format-22 -i $(CODE)
 
 asan:
 	@$(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' test
@@ -49,7 +56,7 @@ FLAGS_command = -close_fd_mask=3
 
 NEEDS_fuzz = libfuzzer
 fuzz: | needs
-	@$(MAKE) BUILD=$(FUZZ) CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
+	@$(MAKE) BUILD=$(FUZZ) CC=clang-22 CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
 		$(TARGETS:%=$(FUZZ)/tests/fuzz/%_fuzz)
 	@mkdir -p $(TARGETS:%=$(FUZZ)/corpus/%) $(FUZZ)/findings
 	$(foreach target,$(TARGETS),$(call run_fuzzer,$(target)) &&) true

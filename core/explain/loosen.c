@@ -11,6 +11,8 @@ typedef struct {
     size_t count;
 } parts_t;
 
+static const term_t no_terms[] = {NULL};
+
 // Before loosening, and after.
 typedef enum { WRITTEN, LOOSE } version_t;
 
@@ -29,7 +31,7 @@ static const site_t *site_at(const loosener_t *loosener, uint32_t site) {
 
 static parts_t parts_of(const loosener_t *loosener, uint32_t index, version_t version) {
     const site_t *site = site_at(loosener, index);
-    parts_t parts = {site->term ? &site->term : site->parts, site->term != NULL};
+    parts_t parts = {site->parts && !site->term ? site->parts : &site->term, site->term != NULL};
     while (site->parts && site->parts[parts.count])
         parts.count++;
     const term_t *rebuilt = (const term_t *)(uintptr_t)map_get(&loosener->rebuilt, index);
@@ -40,7 +42,7 @@ static parts_t parts_of(const loosener_t *loosener, uint32_t index, version_t ve
 static parts_t child_parts(const loosener_t *loosener, uint32_t site, size_t position,
                            version_t version) {
     uint32_t child = site_child(loosener->system, site, position);
-    return child == NONE ? (parts_t){0} : parts_of(loosener, child, version);
+    return child == NONE ? (parts_t){no_terms, 0} : parts_of(loosener, child, version);
 }
 
 static bool has_changed(const loosener_t *loosener, uint32_t site) {
@@ -92,7 +94,8 @@ static bool rebuild_pre(const loosener_t *loosener, uint32_t site, term_t *new) 
     parts_t own = parts_of(loosener, site, WRITTEN), old = child_parts(loosener, site, 0, WRITTEN);
     parts_t operand = child_parts(loosener, site, 0, LOOSE);
     for (size_t i = 0; i < own.count; i++) {
-        if (old.count != own.count || system_pre(system, old.terms[i], NULL) != own.terms[i])
+        if (old.count != own.count || operand.count != own.count ||
+            system_pre(system, old.terms[i], NULL) != own.terms[i])
             return false;
         new[i] = system_pre(system, operand.terms[i], NULL);
         if (old.terms[i]->has & TERM_HAS_MEMORY)
@@ -132,10 +135,10 @@ static bool note_members(const loosener_t *loosener, uint32_t child, map_t *beca
     for (size_t i = 0; i < old.count; i++) {
         uint64_t known = map_get(became, old.terms[i]->id);
         // A leaf could also be a constant index, or belong to a variable whose parts are not kept.
-        if ((known && known != (uintptr_t) new.terms[i]) ||
+        if ((known && known != (uintptr_t)new.terms[i]) ||
             (is_leaf(old.terms[i]) && new.terms[i] != old.terms[i]))
             return false;
-        map_put(became, old.terms[i]->id, (uintptr_t) new.terms[i]);
+        map_put(became, old.terms[i]->id, (uintptr_t)new.terms[i]);
     }
     return true;
 }
@@ -180,7 +183,7 @@ static bool rebuild_operator(const loosener_t *loosener, uint32_t site, term_t *
            : is_all_scalar(loosener, site) ? rebuild_scalar(loosener, site, new)
            : kind == SITE_IF               ? rebuild_if(loosener, site, new)
            : kind == SITE_ARROW            ? rebuild_arrow(loosener, site, new)
-           : kind == SITE_COMPARE          ? rebuild_equality(loosener, site, new)
+           : kind == SITE_COMPARE ? rebuild_equality(loosener, site, new)
                                   : kind == SITE_OTHER && rebuild_selection(loosener, site, new);
 }
 
@@ -336,7 +339,7 @@ static void rebuild(loosener_t *loosener, uint32_t site) {
         term_t *new = arena_alloc(&loosener->arena, (count + 1) * sizeof *new);
         followed = count && rebuild_operator(loosener, site, new);
         if (followed)
-            map_put(&loosener->rebuilt, site, (uintptr_t) new);
+            map_put(&loosener->rebuilt, site, (uintptr_t)new);
     } else {
         return;
     }

@@ -114,7 +114,7 @@ static void end_walk(search_t *search) {
 // No thread holds a subset, and the stage has none left.
 static void end_stage(search_t *search) {
     ledger_t *ledger = search->inquiry->ledger;
-    if (stop_due(search->inquiry->prover->stop)) {
+    if (stop_due(search->inquiry->prover->stop) || search->mode == EXPLAIN_MINIMAL) {
         search->stage = STAGE_OVER;
     } else if (search->stage == STAGE_RETRY) {
         begin_stage(search, STAGE_MUST);
@@ -122,8 +122,6 @@ static void end_stage(search_t *search) {
         end_walk(search);
     } else if (search->mode == EXPLAIN_ALL) {
         begin_stage(search, STAGE_CORES);
-    } else if (search->mode == EXPLAIN_MINIMAL) {
-        search->stage = STAGE_OVER;
     } else {
         ledger->result.finished = !search->open;
         next_round(search);

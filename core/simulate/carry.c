@@ -58,11 +58,11 @@ static void carry_points(const run_t *old, size_t count, const system_t *system,
 run_t *run_carry(run_t *old, const system_t *system) {
     const variable_t *variables = system->variables.items;
     trace_t *start = trace_new(system, 0);
-    index_list_t sources = {0};
+    uint32_t *sources = xcalloc(system->variables.count + 1, sizeof *sources);
     for (size_t i = 0; i < system->variables.count; i++) {
-        vec_push(&sources, source_of(old, &variables[i]));
+        sources[i] = source_of(old, &variables[i]);
         trace_row(start, -1)[i] =
-            carried(run_system(old), run_row(old, -1), vec_last(&sources), &variables[i].type);
+            carried(run_system(old), run_row(old, -1), sources[i], &variables[i].type);
     }
     carry_points(old, run_start(old)->points.count, system, start);
     run_t *run = run_new(system, start);
@@ -71,12 +71,12 @@ run_t *run_carry(run_t *old, const system_t *system) {
     for (size_t step = 0; step < run_length(old); step++) {
         const value_t *row = run_row(old, (long)step);
         for (size_t i = 0; i < given->count; i++)
-            values[i] = carried(run_system(old), row, sources.items[given->items[i]],
+            values[i] = carried(run_system(old), row, sources[given->items[i]],
                                 &variables[given->items[i]].type);
         run_append(run, values);
     }
     free(values);
-    vec_free(&sources);
+    free(sources);
     trace_free(start);
     return run;
 }

@@ -67,7 +67,7 @@ static void heed(const reading_t *reading, term_t fact) {
     bool holds = fact->op != TERM_NOT;
     fact = holds ? fact : unnamed(reading, fact->args[0]);
     if (fact->op == TERM_VAR) {
-        narrow(&reading->urn->leeway[fact->payload].type, !holds, holds);
+        narrow(&reading->urn->leeway[fact->payload].type, !holds, holds ? 1 : 0);
         return;
     }
     if (fact->op != TERM_LE && fact->op != TERM_LT && !(fact->op == TERM_EQ && holds))

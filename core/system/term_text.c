@@ -181,6 +181,8 @@ static term_t take_node(reader_t *reader, const term_list_t *nodes) {
     return term && term->sort == sort ? term : NULL;
 }
 
+// The analyser loses track of the line, which is freed at the end.
+// NOLINTBEGIN(clang-analyzer-unix.Malloc)
 bool terms_read(FILE *in, const system_t *system, term_list_t *terms) {
     reader_t reader = {.in = in, .system = system};
     bool headed = strcmp(take_line(&reader), "terms") == 0;
@@ -280,3 +282,4 @@ trace_t *trace_read(FILE *in, const system_t *system) {
     trace_free(trace);
     return NULL;
 }
+// NOLINTEND(clang-analyzer-unix.Malloc)

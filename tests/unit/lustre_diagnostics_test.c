@@ -263,9 +263,8 @@ static model_t *load_repeated(const char *const parts[5], int times) {
 }
 
 #define AROUND(before, middle, after)                                                              \
-    (const char *[]) {                                                                             \
-        "node n(p: bool; x: int) returns (y: bool); let y = ", before, middle, after, "; tel"      \
-    }
+    (const char *[]){"node n(p: bool; x: int) returns (y: bool); let y = ", before, middle, after, \
+                     "; tel"}
 
 TEST(long_chains_are_ordinary_input) {
     const char *const *chains[] = {

@@ -13,7 +13,7 @@
 
 enum { HISTORY_LENGTH = 500, CHOICES_LISTED = 200 };
 
-#define CONTROL(letter) ((letter)&0x1F)
+#define CONTROL(letter) ((letter) & 0x1F)
 
 // libedit edits only on a terminal, and changes its modes, so it gets one of its own.
 static struct {

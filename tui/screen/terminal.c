@@ -159,9 +159,9 @@ static input_t read_function_key(int code) {
 }
 
 static input_t read_character(uint32_t character) {
-    static const char *const names[] = {
-        ['\t'] = "Tab", ['\n'] = "Enter", ['\r'] = "Enter",    ['\b'] = "Backspace",
-        [033] = "Esc",  [' '] = "Space",  [0177] = "Backspace"};
+    static const char *const names[] = {['\t'] = "Tab",       ['\n'] = "Enter", ['\r'] = "Enter",
+                                        ['\b'] = "Backspace", [033] = "Esc",    [' '] = "Space",
+                                        [0177] = "Backspace"};
     if (character < COUNT(names) && names[character])
         return key_named(names[character], character);
     input_t input = {INPUT_KEY, .character = character};

@@ -287,7 +287,7 @@ static uint32_t follow_edit(const source_t *old, const source_t *new, uint32_t o
 static void follow_reload(const model_t *old, const model_t *new, uint32_t *file,
                           uint32_t *offset) {
     const source_t *source = &old->sources.items[*file];
-    for (*file = (uint32_t) new->sources.count - 1; *file > 0; --*file)
+    for (*file = (uint32_t)new->sources.count - 1; *file > 0; --*file)
         if (strcmp(new->sources.items[*file].path, source->path) == 0)
             break;
     *offset = follow_edit(source, &new->sources.items[*file], *offset);

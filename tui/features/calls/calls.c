@@ -36,7 +36,7 @@ static void add_branches(line_t *line, const system_t *system, const tree_t *tre
     bool last = tree->branches[call].next_sibling == NONE;
     line_add(line, STYLE_BORDER,
              own    ? last ? glyph("└ ", "` ") : glyph("├ ", "+ ")
-                : last ? "  "
+             : last ? "  "
                     : glyph("│ ", "| "));
 }
 

@@ -75,13 +75,14 @@ static bool read_lines(merger_t *merger, FILE *in, const char *path) {
 }
 
 static bool read_file(merger_t *merger, const char *path) {
-    FILE *in = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
+    bool piped = strcmp(path, "-") == 0;
+    FILE *in = piped ? stdin : fopen(path, "re");
     bool good = in && read_lines(merger, in, path);
     if (!in || ferror(in)) {
         shell_fail("cannot read %s: %s", path, strerror(errno));
         good = false;
     }
-    if (in && in != stdin)
+    if (in && !piped)
         fclose(in);
     return good;
 }

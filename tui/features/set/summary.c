@@ -175,7 +175,7 @@ static void add_column_tally(page_t *page, const set_t *set, uint32_t column,
 }
 
 void summarise_verdicts(const set_t *set, page_t *page) {
-    size_t(*verdicts)[COUNT(verdict_order)] = xcalloc(set->columns.count, sizeof *verdicts);
+    size_t (*verdicts)[COUNT(verdict_order)] = xcalloc(set->columns.count, sizeof *verdicts);
     size_t reused[REUSE_COUNT] = {0}, items = 0;
     for (size_t i = 0; i < set->members.count; i++) {
         for (size_t j = 0; j < set->members.items[i].cells.count; j++) {

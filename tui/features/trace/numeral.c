@@ -50,7 +50,7 @@ static bool read_numeral(const type_t *type, const char *text, notation_t *notat
 }
 
 bool numeral_read(const type_t *type, const char *text, notation_t *notation, value_t *value,
-                 text_error_t *error) {
+                  text_error_t *error) {
     const char *digits = text + (*text == '-' || *text == '+');
     size_t count = strspn(digits, "0123456789");
     if (type->enumeration || (!count && *digits != '.' && *digits != ','))
