@@ -18,6 +18,7 @@ enum {
     OUTPOST_STEPS = 3,
     PRECEDENTS_TRIED = 3,
     MOST_OLD_LEMMAS = 100, // more would slow every look; the engines still get them
+    MANY_SWITCHES = 1000,
     MEANS = 9,
 };
 
@@ -139,8 +140,11 @@ void probe_fix_must(probe_t *probe) {
     fix(probe, ledger_must(probe->inquiry->ledger));
 }
 
+// Proofs then say less, which only a large saving is worth.
 void probe_fix_outside_quick(probe_t *probe) {
-    fix(probe, bitset_minus(cone_of(probe), probe->inquiry->ledger->result.quick));
+    const bitset_t *quick = probe->inquiry->ledger->result.quick;
+    if (bitset_count_outside(cone_of(probe), quick) >= MANY_SWITCHES)
+        fix(probe, bitset_minus(cone_of(probe), quick));
 }
 
 void probe_drop_outside_quick(probe_t *probe) {

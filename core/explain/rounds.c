@@ -10,8 +10,8 @@
 #include "core/explain/hitting.h"
 #include "core/system/thread.h"
 
-// Most explanations end before a second Z3 context could be made.
-static const double SOLO_SECONDS = 0.012, LEAST_TRIAL_SECONDS = 0.03;
+// Most explanations end before a second Z3 context could pay for itself.
+static const double SOLO_SECONDS = 0.03, LEAST_TRIAL_SECONDS = 0.03;
 
 enum { NARROWINGS = 8, CREDIT_ROUNDS = 4, FUTILE_ROUNDS = 8 };
 
