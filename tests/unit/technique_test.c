@@ -158,13 +158,14 @@ static void the_solver_finds_an_exact_fault_past_a_timer(void **state) {
     outposts_t *outposts =
         outposts_new(c->prover.smt, c->system, c->goal, &slice, forager, NULL, key);
     trace_t *trace = NULL;
-    while (!trace && !stop_due(&c->stop)) {
+    while (!trace) {
+        assert_false(stop_due(&c->stop));
         assert_null(forager_search(forager, none, &STOP_AFTER(0.005, NULL)));
         trace = outposts_search(outposts, NULL, 2, &c->stop);
     }
-    assert_true(trace && bitset_equal(trace->cut, key));
+    assert_true(bitset_equal(trace->cut, key));
     machine_t *machine = machine_new(c->system);
-    assert_in_range(machine_replay(machine, trace, c->goal), 25, NONE - 1);
+    assert_in_range(machine_replay(machine, trace, c->goal), 25, trace->length - 1);
     term_t on = term_switch(c->system->terms, bitset_next(key, 0));
     assert_null(outposts_search(outposts, &(term_list_t){&on, 1, 0}, 2, &c->stop));
     machine_free(machine);
