@@ -209,3 +209,15 @@ answer_t smt_check(smt_t *smt, Z3_solver solver, const Z3_ast *assumptions, size
         return ANSWER_UNKNOWN;
     return answer == Z3_L_TRUE ? ANSWER_SAT : ANSWER_UNSAT;
 }
+
+bool smt_read_core(smt_t *smt, Z3_solver solver, map_t *needed) {
+    Z3_context z3 = smt->z3;
+    Z3_ast_vector core = Z3_solver_get_unsat_core(z3, solver);
+    if (!core)
+        return false;
+    Z3_ast_vector_inc_ref(z3, core);
+    for (unsigned i = 0, count = Z3_ast_vector_size(z3, core); i < count; i++)
+        map_put(needed, (uintptr_t)Z3_ast_vector_get(z3, core, i), true);
+    Z3_ast_vector_dec_ref(z3, core);
+    return true;
+}

@@ -37,5 +37,7 @@ Z3_solver smt_new_solver(smt_t *smt, arithmetic_t arithmetic);
 // After ANSWER_UNKNOWN the solver may have lost assertions, and must be replaced.
 answer_t smt_check(smt_t *smt, Z3_solver solver, const Z3_ast *assumptions, size_t count,
                    const stop_t *stop);
+// After ANSWER_UNSAT: marks the assumptions that were needed. False if Z3 does not say.
+bool smt_read_core(smt_t *smt, Z3_solver solver, map_t *needed);
 
 #endif

@@ -1,61 +1,62 @@
-#include "core/smt/unrolling.h"
+#include "core/smt/solver.h"
 
 #include <math.h>
 
+#include "core/smt/solution.h"
+#include "core/smt/unrolling.h"
+
 static const double FIRST_PATIENCE = 0.02;
+
+struct solver {
+    smt_t *smt;
+    const system_t *system;
+    unrolling_t unrolling;
+    term_list_t reach;
+    encoding_t encoding;
+    size_t encoded; // how many of the netlist's assertions the encoding has
+
+    Z3_solver z3;
+    size_t told; // how many of the encoding's assertions `z3` has
+    arithmetic_t arithmetic;
+    bool resumes;
+    unsigned failures; // checks that ended unknown
+    double slowest;    // seconds, of the checks that divide and have been answered
+
+    index_list_t assumed; // the gates of the last check
+    answer_t answer;
+    solution_t solution;
+    map_t needed; // those of them that are in the core
+    bool needed_known;
+};
 
 solver_t *solver_new(smt_t *smt, const system_t *system, solver_setup_t setup) {
     solver_t *solver = xcalloc(1, sizeof *solver);
     solver->smt = smt;
     solver->system = system;
-    solver->start = setup.start;
-    solver->encoding = encoding_new(system, setup.cut, setup.switched);
+    solver->unrolling = unrolling_new(system, setup);
+    solver->encoding =
+        (encoding_t){.smt = smt, .system = system, .netlist = &solver->unrolling.netlist};
+    solver->solution.encoding = &solver->encoding;
     return solver;
-}
-
-static void forget_answer(solver_t *solver) {
-    if (solver->model)
-        Z3_model_dec_ref(solver->smt->z3, solver->model);
-    solver->model = NULL;
-    map_clear(&solver->values.index);
-    solver->values.images.count = 0;
-    solver->needed_known = false;
 }
 
 static void drop_z3(solver_t *solver) {
     if (solver->z3)
         Z3_solver_dec_ref(solver->smt->z3, solver->z3);
     solver->z3 = NULL;
-    solver->asserted = 0;
-}
-
-static void images_free(images_t *images) {
-    map_free(&images->index);
-    vec_free(&images->images);
+    solver->told = 0;
 }
 
 void solver_free(solver_t *solver) {
     if (!solver)
         return;
-    forget_answer(solver);
+    solution_free(&solver->solution);
     drop_z3(solver);
-    while (solver->held.count)
-        Z3_dec_ref(solver->smt->z3, vec_pop(&solver->held));
-    images_free(&solver->formulas);
-    images_free(&solver->values);
-    vec_free(&solver->held);
-    vec_free(&solver->assertions);
-    vec_free(&solver->unknowns);
-    vec_free(&solver->pending);
-    vec_free(&solver->applications);
-    vec_free(&solver->visits);
-    vec_free(&solver->operands);
-    vec_free(&solver->scratch);
-    vec_free(&solver->reach);
-    map_free(&solver->functions);
-    map_free(&solver->literals);
-    map_free(&solver->needed);
     encoding_free(&solver->encoding);
+    unrolling_free(&solver->unrolling);
+    vec_free(&solver->reach);
+    vec_free(&solver->assumed);
+    map_free(&solver->needed);
     free(solver);
 }
 
@@ -64,8 +65,8 @@ void solver_allow_resuming(solver_t *solver) {
 }
 
 void solver_assert(solver_t *solver, term_t formula) {
-    Z3_ast made = unrolling_formula(solver, formula);
-    vec_push(&solver->assertions, made);
+    uint32_t gate = unrolling_gate(&solver->unrolling, formula);
+    vec_push(&solver->unrolling.netlist.asserted, gate);
 }
 
 term_t solver_reach(solver_t *solver, unsigned step) {
@@ -77,10 +78,10 @@ term_t solver_reach(solver_t *solver, unsigned step) {
             solver_assert(solver, term_implies(terms, flag, vec_last(&solver->reach)));
         for (size_t i = 0; i < system->constraints.count; i++) {
             const constraint_t *constraint = &system->constraints.items[i];
-            if (bitset_has(solver->encoding.cut, constraint->element))
+            if (bitset_has(solver->unrolling.cut, constraint->element))
                 continue;
             term_t holds = term_at(terms, constraint->term, (int)solver->reach.count);
-            if (bitset_has(solver->encoding.switched, constraint->element))
+            if (bitset_has(solver->unrolling.switched, constraint->element))
                 holds = term_implies(terms, term_switch(terms, constraint->element), holds);
             solver_assert(solver, term_implies(terms, flag, holds));
         }
@@ -89,58 +90,36 @@ term_t solver_reach(solver_t *solver, unsigned step) {
     return solver->reach.items[step];
 }
 
-static bool is_literal(Z3_context z3, Z3_ast formula) {
-    Z3_app app = Z3_to_app(z3, formula);
-    if (Z3_get_decl_kind(z3, Z3_get_app_decl(z3, app)) == Z3_OP_NOT)
-        app = Z3_to_app(z3, Z3_get_app_arg(z3, app, 0));
-    return Z3_get_app_num_args(z3, app) == 0 &&
-           Z3_get_decl_kind(z3, Z3_get_app_decl(z3, app)) == Z3_OP_UNINTERPRETED;
-}
-
-// Z3 would make a new proxy for a compound assumption at every check.
-static Z3_ast literal_of(solver_t *solver, term_t assumption) {
-    Z3_context z3 = solver->smt->z3;
-    Z3_ast literal = (Z3_ast)(uintptr_t)map_get(&solver->literals, assumption->id);
-    if (literal)
-        return literal;
-    Z3_ast formula = unrolling_formula(solver, assumption);
-    literal = is_literal(z3, formula) ? formula : unrolling_fresh(solver, SORT_BOOL);
-    if (literal != formula)
-        vec_push(&solver->assertions, unrolling_hold(solver, Z3_mk_implies(z3, literal, formula)));
-    map_put(&solver->literals, assumption->id, (uintptr_t)literal);
-    return literal;
-}
-
 static void give_up(solver_t *solver) {
     solver->failures++;
     drop_z3(solver);
 }
 
 // One check, by the kind of arithmetic whose turn it is.
-static answer_t attempt(solver_t *solver, const Z3_ast *literals, size_t count,
-                        const stop_t *stop) {
-    bool full = solver->nonlinear || (solver->divides && solver->failures % 2);
+static answer_t attempt(solver_t *solver, const Z3_ast *literals, const stop_t *stop) {
+    const encoding_t *encoding = &solver->encoding;
+    bool full = encoding->nonlinear || (encoding->divides && solver->failures % 2);
     arithmetic_t arithmetic = full ? ARITHMETIC_FULL : ARITHMETIC_LIGHT;
     if (arithmetic != solver->arithmetic)
         drop_z3(solver);
     solver->arithmetic = arithmetic;
     if (!solver->z3)
         solver->z3 = smt_new_solver(solver->smt, arithmetic);
-    for (; solver->asserted < solver->assertions.count; solver->asserted++)
-        Z3_solver_assert(solver->smt->z3, solver->z3, solver->assertions.items[solver->asserted]);
-    return smt_take_failure() ? ANSWER_UNKNOWN
-                              : smt_check(solver->smt, solver->z3, literals, count, stop);
+    for (; solver->told < encoding->assertions.count; solver->told++)
+        Z3_solver_assert(solver->smt->z3, solver->z3, encoding->assertions.items[solver->told]);
+    return smt_take_failure()
+               ? ANSWER_UNKNOWN
+               : smt_check(solver->smt, solver->z3, literals, solver->assumed.count, stop);
 }
 
 // With div or mod, either kind can search without end for integers where the other finds them at
 // once. So they take turns, in spells that double.
-static answer_t attempt_in_turns(solver_t *solver, const Z3_ast *literals, size_t count,
-                                 const stop_t *stop) {
+static answer_t attempt_in_turns(solver_t *solver, const Z3_ast *literals, const stop_t *stop) {
     double patience = FIRST_PATIENCE + 3 * solver->slowest;
     for (;;) {
         double started = clock_seconds();
         stop_t spell = STOP_AFTER(patience, stop);
-        answer_t answer = attempt(solver, literals, count, &spell);
+        answer_t answer = attempt(solver, literals, &spell);
         if (answer != ANSWER_UNKNOWN)
             solver->slowest = fmax(solver->slowest, clock_seconds() - started);
         if (answer != ANSWER_UNKNOWN || stop_due(stop) || !stop_due(&spell))
@@ -150,56 +129,70 @@ static answer_t attempt_in_turns(solver_t *solver, const Z3_ast *literals, size_
     }
 }
 
-answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
-                      const stop_t *stop) {
-    forget_answer(solver);
-    if (stop_due(stop))
-        return ANSWER_UNKNOWN;
-    Z3_ast *literals = xcalloc(count, sizeof *literals);
-    for (size_t i = 0; i < count; i++)
-        literals[i] = literal_of(solver, assumptions[i]);
-    answer_t answer = solver->divides && !solver->nonlinear
-                          ? attempt_in_turns(solver, literals, count, stop)
-                          : attempt(solver, literals, count, stop);
+static answer_t ask_z3(solver_t *solver, const stop_t *stop) {
+    encoding_t *encoding = &solver->encoding;
+    const index_list_t *asserted = &solver->unrolling.netlist.asserted;
+    while (solver->encoded < asserted->count) {
+        Z3_ast formula = encoding_formula(encoding, asserted->items[solver->encoded++]);
+        vec_push(&encoding->assertions, formula);
+    }
+    Z3_ast *literals = xcalloc(solver->assumed.count, sizeof *literals);
+    for (size_t i = 0; i < solver->assumed.count; i++)
+        literals[i] = encoding_literal(encoding, solver->assumed.items[i]);
+    answer_t answer = encoding->divides && !encoding->nonlinear
+                          ? attempt_in_turns(solver, literals, stop)
+                          : attempt(solver, literals, stop);
     if (answer == ANSWER_UNKNOWN && !(solver->resumes && stop_due(stop)))
         give_up(solver);
     free(literals);
     return answer;
 }
 
-bool solver_needed(solver_t *solver, term_t assumption) {
-    Z3_context z3 = solver->smt->z3;
-    if (!solver->needed_known) {
-        Z3_ast_vector core = Z3_solver_get_unsat_core(z3, solver->z3);
-        if (!core)
-            return true;
-        Z3_ast_vector_inc_ref(z3, core);
-        map_clear(&solver->needed);
-        for (unsigned i = 0, count = Z3_ast_vector_size(z3, core); i < count; i++)
-            map_put(&solver->needed, (uintptr_t)Z3_ast_vector_get(z3, core, i), true);
-        Z3_ast_vector_dec_ref(z3, core);
-        solver->needed_known = true;
+answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
+                      const stop_t *stop) {
+    solution_forget(&solver->solution);
+    solver->needed_known = false;
+    solver->assumed.count = 0;
+    if (stop_due(stop))
+        return solver->answer = ANSWER_UNKNOWN;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t gate = unrolling_gate(&solver->unrolling, assumptions[i]);
+        vec_push(&solver->assumed, gate);
     }
-    return map_get(&solver->needed, map_get(&solver->literals, assumption->id));
+    return solver->answer = ask_z3(solver, stop);
 }
 
-// Building a model often costs more than the check, so it waits until a value is asked for.
-static bool load_model(solver_t *solver) {
-    if (!solver->model && solver->z3) {
-        solver->model = Z3_solver_get_model(solver->smt->z3, solver->z3);
-        if (solver->model)
-            Z3_model_inc_ref(solver->smt->z3, solver->model);
-        solver->irrational = false;
+static void read_core(solver_t *solver) {
+    map_t literals = {0};
+    bool read = smt_read_core(solver->smt, solver->z3, &literals);
+    map_clear(&solver->needed);
+    for (size_t i = 0; i < solver->assumed.count; i++) {
+        uint32_t gate = solver->assumed.items[i];
+        if (!read || map_get(&literals, (uintptr_t)encoding_literal(&solver->encoding, gate)))
+            map_put(&solver->needed, gate, true);
     }
-    return solver->model != NULL;
+    map_free(&literals);
+    solver->needed_known = true;
+}
+
+bool solver_needed(solver_t *solver, term_t assumption) {
+    if (!solver->needed_known)
+        read_core(solver);
+    return map_get(&solver->needed, unrolling_gate(&solver->unrolling, assumption));
+}
+
+// Building Z3's model often costs more than the check, so it waits until a value is asked for.
+static bool load_solution(solver_t *solver) {
+    return solution_is_known(&solver->solution) ||
+           (solver->answer == ANSWER_SAT && solution_read(&solver->solution, solver->z3));
 }
 
 bool solver_value(solver_t *solver, term_t term, value_t *value) {
     *value = 0;
-    if (!load_model(solver))
+    if (!load_solution(solver))
         return false;
-    *value = unrolling_value(solver, term, 0);
-    return !solver->irrational;
+    *value = solution_value(&solver->solution, unrolling_gate(&solver->unrolling, term));
+    return !solver->solution.irrational;
 }
 
 bool solver_holds(solver_t *solver, term_t formula) {
@@ -208,42 +201,52 @@ bool solver_holds(solver_t *solver, term_t formula) {
 }
 
 static void read_points(solver_t *solver, trace_t *trace) {
+    const netlist_t *netlist = &solver->unrolling.netlist;
     value_list_t args = {0};
-    for (size_t i = 0; i < solver->applications.count; i++) {
-        timed_t at = solver->applications.items[i];
+    for (size_t i = 0; i < solver->encoding.applications.count; i++) {
+        uint32_t gate = solver->encoding.applications.items[i];
+        const gate_t *at = netlist_gate(netlist, gate);
         args.count = 0;
-        for (size_t j = 0; j < at.term->count; j++)
-            vec_push(&args, unrolling_value(solver, at.term->args[j], at.step));
-        trace_define(trace, (uint32_t)at.term->payload, args.items, args.count,
-                     unrolling_value(solver, at.term, at.step));
+        for (size_t j = 0; j < at->count; j++)
+            vec_push(&args, solution_value(&solver->solution, netlist_operands(netlist, at)[j]));
+        trace_define(trace, (uint32_t)at->term->payload, args.items, args.count,
+                     solution_value(&solver->solution, gate));
     }
     vec_free(&args);
 }
 
-trace_t *solver_trace(solver_t *solver, size_t length) {
-    if (!load_model(solver))
-        return NULL;
-    const system_t *system = solver->system;
-    trace_t *trace = trace_new(system, length);
-    if (solver->encoding.cut || solver->encoding.switched)
-        trace->cut = solver->encoding.cut ? bitset_clone(solver->encoding.cut)
-                                          : bitset_new(system->elements.count);
-    for (size_t i = 0; solver->encoding.switched && i < solver->unknowns.count; i++) {
-        const unknown_t *unknown = &solver->unknowns.items[i];
-        if (unknown->source.term->op == TERM_SWITCH && !unrolling_constant_value(solver, unknown))
-            bitset_add(trace->cut, (size_t)unknown->source.term->payload);
+static bitset_t *read_cut(solver_t *solver) {
+    const unrolling_t *unrolling = &solver->unrolling;
+    if (!unrolling->switched)
+        return unrolling->cut ? bitset_clone(unrolling->cut) : NULL;
+    bitset_t *cut =
+        unrolling->cut ? bitset_clone(unrolling->cut) : bitset_new(solver->system->elements.count);
+    for (size_t i = 0; i < unrolling->unknowns.count; i++) {
+        uint32_t gate = unrolling->unknowns.items[i];
+        term_t term = netlist_gate(&unrolling->netlist, gate)->term;
+        if (term->op == TERM_SWITCH && !solution_value(&solver->solution, gate))
+            bitset_add(cut, (size_t)term->payload);
     }
-    for (size_t i = 0; i < solver->unknowns.count; i++) {
-        const unknown_t *unknown = &solver->unknowns.items[i];
-        timed_t at = unknown->source;
-        if (at.term->op != TERM_OWN || at.step < -1 || at.step >= (long)length)
+    return cut;
+}
+
+trace_t *solver_trace(solver_t *solver, size_t length) {
+    if (!load_solution(solver))
+        return NULL;
+    const unrolling_t *unrolling = &solver->unrolling;
+    trace_t *trace = trace_new(solver->system, length);
+    trace->cut = read_cut(solver);
+    for (size_t i = 0; i < unrolling->unknowns.count; i++) {
+        uint32_t gate = unrolling->unknowns.items[i];
+        const gate_t *at = netlist_gate(&unrolling->netlist, gate);
+        if (at->term->op != TERM_VAR || at->step < -1 || at->step >= (long)length)
             continue;
-        const variable_t *variable = &system->variables.items[at.term->payload];
-        if (at.step < 0 || !variable->definition || bitset_has(trace->cut, variable->element))
-            trace_row(trace, at.step)[at.term->payload] = unrolling_constant_value(solver, unknown);
+        if (at->op == GATE_FREE ||
+            bitset_has(trace->cut, solver->system->variables.items[at->term->payload].element))
+            trace_row(trace, at->step)[at->term->payload] = solution_value(&solver->solution, gate);
     }
     read_points(solver, trace);
-    if (!solver->irrational)
+    if (!solver->solution.irrational)
         return trace;
     trace_free(trace);
     return NULL;

@@ -42,7 +42,6 @@ static void grow_slots(terms_t *terms) {
 static uint8_t own_marks(term_op_t op, const term_t *args) {
     switch (op) {
     case TERM_VAR:
-    case TERM_OWN:
         return TERM_HAS_VAR;
     case TERM_PRE:
         return TERM_HAS_PRE;

@@ -8,6 +8,7 @@
 
 typedef enum { SORT_BOOL, SORT_INT, SORT_REAL } sort_t;
 
+// The digests in users' caches hold these numbers.
 typedef enum {
     TERM_CONST,  // payload: the value
     TERM_VAR,    // payload: a variable, read at this step
@@ -15,8 +16,7 @@ typedef enum {
     TERM_INIT,   // true at the first step only
     TERM_SWITCH, // payload: an element; true where a solver keeps it
     TERM_FLAG,   // payload: any number; a solver's own unknown, the same at every step
-    TERM_OWN,    // payload: a variable; the unknown that a solver keeps for it at this step
-    TERM_AT,     // payload: how many steps later its argument is read; for solvers only
+    TERM_AT = 7, // payload: how many steps later its argument is read; for solvers only
     TERM_NOT,
     TERM_AND, // any number of arguments, as have OR and ADD
     TERM_OR,

@@ -199,6 +199,16 @@ TEST(a_slice_is_all_that_a_verdict_depends_on) {
     assert_true(digest_equal(&same, &digests[0]));
 }
 
+// Another digest for the same model would make saved results useless, or wrong.
+TEST(a_digest_is_the_same_in_every_release) {
+    digest_t digest = slice_digest(
+        NODE("a, b : int; r : real",
+             "ok = true -> not (a = b) and a <= pre a or "
+             "(if a < b then a + b else a * b) div 2 mod 3 = floor(r / (r + real(a)));"));
+    assert_string_equal(digest_text(&digest).digits,
+                        "a0f88ecba5e9dc61ac601ef9d96a0c177f3657e639874ba2a2785716b34c42af");
+}
+
 // Some members are of another design, so names come, go and change their types.
 static system_t *random_member(uint64_t seed, random_t *random) {
     system_t *system = random_model(seed + (random_below(random, 6) ? 0 : 1000));
@@ -320,6 +330,7 @@ int main(void) {
         cmocka_unit_test(a_sweep_that_turns_unsafe_is_caught_at_its_first_failure),
         cmocka_unit_test(a_range_that_overflows_one_type_proves_nothing_of_the_rest),
         cmocka_unit_test(an_old_trace_that_still_fails_is_not_taken_for_a_shortest_one),
+        cmocka_unit_test(a_digest_is_the_same_in_every_release),
         cmocka_unit_test(a_slice_is_all_that_a_verdict_depends_on),
         cmocka_unit_test(random_families_get_the_exact_answers),
         cmocka_unit_test(a_dossier_is_read_back_whole_or_not_at_all),
