@@ -2,10 +2,14 @@
 
 #include <math.h>
 
+#include "core/smt/shortcut.h"
 #include "core/smt/solution.h"
 #include "core/smt/unrolling.h"
 
 static const double FIRST_PATIENCE = 0.02;
+
+// In gates. Z3 answers about a smaller one as fast as a shortcut would.
+enum { LARGE_NETLIST = 2000 };
 
 struct solver {
     smt_t *smt;
@@ -14,6 +18,8 @@ struct solver {
     term_list_t reach;
     encoding_t encoding;
     size_t encoded; // how many of the netlist's assertions the encoding has
+
+    shortcut_t *shortcut; // null while the netlist is small
 
     Z3_solver z3;
     size_t told; // how many of the encoding's assertions `z3` has
@@ -52,6 +58,7 @@ void solver_free(solver_t *solver) {
         return;
     solution_free(&solver->solution);
     drop_z3(solver);
+    shortcut_free(solver->shortcut);
     encoding_free(&solver->encoding);
     unrolling_free(&solver->unrolling);
     vec_free(&solver->reach);
@@ -148,6 +155,23 @@ static answer_t ask_z3(solver_t *solver, const stop_t *stop) {
     return answer;
 }
 
+static answer_t take_shortcut(solver_t *solver, const stop_t *stop) {
+    if (solver->unrolling.netlist.gates.count < LARGE_NETLIST)
+        return ANSWER_UNKNOWN;
+    if (!solver->shortcut)
+        solver->shortcut = shortcut_new(&solver->encoding);
+    const shortcut_t *shortcut = solver->shortcut;
+    answer_t answer = shortcut_check(solver->shortcut, &solver->assumed, stop);
+    if (answer == ANSWER_SAT)
+        solution_adopt(&solver->solution, &shortcut->repair.values);
+    if (answer == ANSWER_UNSAT) {
+        map_free(&solver->needed);
+        solver->needed = map_clone(&shortcut->needed);
+        solver->needed_known = true;
+    }
+    return answer;
+}
+
 answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
                       const stop_t *stop) {
     solution_forget(&solver->solution);
@@ -159,7 +183,10 @@ answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
         uint32_t gate = unrolling_gate(&solver->unrolling, assumptions[i]);
         vec_push(&solver->assumed, gate);
     }
-    return solver->answer = ask_z3(solver, stop);
+    solver->answer = take_shortcut(solver, stop);
+    if (solver->answer == ANSWER_UNKNOWN)
+        solver->answer = ask_z3(solver, stop);
+    return solver->answer;
 }
 
 static void read_core(solver_t *solver) {
