@@ -1,7 +1,7 @@
 #include "core/smt/backtrace.h"
 
 // The odds of a way down: it may bring the value nearer, may bring it there, or surely does.
-enum { NEARER = 1, POSSIBLE = 16, SURE = 64 };
+enum { NEARER = 1, POSSIBLE = 4096, SURE = 4 * POSSIBLE };
 
 typedef struct {
     uint32_t gate;
@@ -76,6 +76,17 @@ static void offer_comparison(descent_t *descent, const gate_t *at, const uint32_
     }
 }
 
+// Where any one operand will do, it is most likely one that a cut equation bears on.
+static void offer_junction(descent_t *descent, const gate_t *at, const uint32_t *operands,
+                           bool truth) {
+    for (size_t i = 0; i < at->count; i++) {
+        aim_t aim = {operands[i], truth, 0};
+        bool likely = truth == (at->op == TERM_OR) && descent->bounds->loose.items[aim.gate];
+        if (descent->values[aim.gate] != truth)
+            offer(descent, aim, promise(descent, aim, !truth) * (likely ? POSSIBLE : 1));
+    }
+}
+
 static void offer_choice(descent_t *descent, const uint32_t *operands, aim_t aim) {
     value_t now = descent->values[aim.gate];
     aim_t taken = aim, other = aim, turn = flip(descent, operands[0]);
@@ -135,8 +146,7 @@ static void offer_operands(descent_t *descent, const gate_t *at, aim_t aim) {
         break;
     case TERM_AND:
     case TERM_OR:
-        for (size_t i = 0; i < at->count; i++)
-            offer_aim(descent, (aim_t){operands[i], aim.value, 0});
+        offer_junction(descent, at, operands, aim.value);
         break;
     case TERM_ITE:
         offer_choice(descent, operands, aim);

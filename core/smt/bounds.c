@@ -6,6 +6,7 @@ enum { NESTING = 3 };
 void bounds_free(bounds_t *bounds) {
     vec_free(&bounds->ranges);
     vec_free(&bounds->demands);
+    vec_free(&bounds->loose);
     vec_free(&bounds->reasons);
 }
 
@@ -13,42 +14,56 @@ static reason_t join(bounds_t *bounds, reason_t a, reason_t b) {
     return reasons_join(&bounds->reasons, a, b);
 }
 
+void bounds_refute(bounds_t *bounds, reason_t reason) {
+    bounds->conflict = bounds->refuted ? bounds->conflict : reason;
+    bounds->refuted = true;
+}
+
 static void narrow(bounds_t *bounds, uint32_t gate, const range_t *by) {
     range_t *range = &bounds->ranges.items[gate];
-    for (side_t side = SIDE_LOW; side <= SIDE_HIGH; side++)
-        range_narrow(range, side, by->limit[side], by->reason[side]);
-    if (!bounds->refuted && range_is_empty(range)) {
-        bounds->refuted = true;
-        bounds->conflict = join(bounds, range->reason[SIDE_LOW], range->reason[SIDE_HIGH]);
-    }
+    range_meet(range, by);
+    if (range_is_empty(range))
+        bounds_refute(bounds, join(bounds, range->reason[SIDE_LOW], range->reason[SIDE_HIGH]));
+}
+
+void bounds_take(bounds_t *bounds, claim_t claim, reason_t reason) {
+    range_t taken = range_of_sort(SORT_INT);
+    range_narrow(&taken, claim.side, claim.limit, reason);
+    narrow(bounds, claim.gate, &taken);
+}
+
+bool bounds_give(bounds_t *bounds, claim_t claim, reason_t *reason) {
+    const range_t *range = bounds_of(bounds, claim.gate);
+    value_t limit = range->limit[claim.side];
+    if (limit == NO_LIMIT || is_beyond(claim.side, limit, claim.limit))
+        return false;
+    if (reason)
+        *reason = join(bounds, *reason, range->reason[claim.side]);
+    return true;
 }
 
 // Is the Boolean gate known to have this truth? If so, adds why to `reason`.
 static bool is_known(bounds_t *bounds, uint32_t gate, bool truth, reason_t *reason) {
-    const range_t *range = bounds_of(bounds, netlist_unnegated(bounds->netlist, gate, &truth));
-    if (reason && range_says(range, truth))
-        *reason = join(bounds, *reason, range->reason[side_of_truth(truth)]);
-    return range_says(range, truth);
+    gate = netlist_unnegated(bounds->netlist, gate, &truth);
+    return bounds_give(bounds, claim_of(gate, truth), reason);
 }
 
 static void tell(bounds_t *bounds, uint32_t gate, bool truth, reason_t reason) {
     gate = netlist_unnegated(bounds->netlist, gate, &truth);
-    range_t told = range_of_sort(SORT_BOOL);
-    range_narrow(&told, side_of_truth(truth), truth, reason);
-    narrow(bounds, gate, &told);
+    bounds_take(bounds, claim_of(gate, truth), reason);
 }
 
 // What a comparison with this truth says of one of its operands.
 static range_t compared(const bounds_t *bounds, const gate_t *comparison, bool truth,
                         size_t operand) {
-    const gate_t *other =
-        netlist_gate(bounds->netlist, netlist_operands(bounds->netlist, comparison)[!operand]);
-    const range_t *known = &bounds->ranges.items[other - bounds->netlist->gates.items];
+    uint32_t other = netlist_operands(bounds->netlist, comparison)[!operand];
+    const range_t *known = bounds_of(bounds, other);
     range_t range = range_of_sort(SORT_INT);
     if (comparison->op == TERM_EQ)
         return truth ? *known : range;
     side_t side = truth == !operand ? SIDE_HIGH : SIDE_LOW;
-    bool apart = truth == (comparison->op == TERM_LT) && other->sort == SORT_INT;
+    bool apart = truth == (comparison->op == TERM_LT) &&
+                 netlist_gate(bounds->netlist, other)->sort == SORT_INT;
     if (known->limit[side] != NO_LIMIT)
         range_narrow(&range, side,
                      value_add(known->limit[side], side == SIDE_HIGH ? -apart : apart),
@@ -141,8 +156,7 @@ static range_t guarded(const bounds_t *bounds, uint32_t gate, const guard_t *gua
             if (netlist_operands(bounds->netlist, guard->comparison)[i] != gate)
                 continue;
             range_t by = compared(bounds, guard->comparison, guard->truth, i);
-            for (side_t side = SIDE_LOW; side <= SIDE_HIGH; side++)
-                range_narrow(&range, side, by.limit[side], by.reason[side]);
+            range_meet(&range, &by);
         }
     return range;
 }
@@ -159,8 +173,7 @@ static range_t branch(bounds_t *bounds, uint32_t gate, const guard_t *guard, int
     range_t left = guarded(bounds, operands[0], guard), right = guarded(bounds, operands[1], guard);
     range_t whole = guarded(bounds, gate, guard);
     range_t sum = range_operate(&bounds->reasons, TERM_ADD, &left, &right);
-    for (side_t side = SIDE_LOW; side <= SIDE_HIGH; side++)
-        range_narrow(&whole, side, sum.limit[side], sum.reason[side]);
+    range_meet(&whole, &sum);
     return whole;
 }
 
@@ -236,9 +249,19 @@ static range_t derive(bounds_t *bounds, const gate_t *at) {
     }
 }
 
+static bool is_loose(bounds_t *bounds, const gate_t *at) {
+    const uint32_t *operands = netlist_operands(bounds->netlist, at);
+    bool loose = at->op == GATE_SWITCHED && !is_known(bounds, operands[1], true, NULL);
+    for (size_t i = 0; i < at->count; i++)
+        loose |= bounds->loose.items[operands[i]];
+    return loose;
+}
+
 static void sweep_up(bounds_t *bounds) {
+    vec_reserve(&bounds->loose, bounds->ranges.count);
     for (uint32_t gate = 0; gate < bounds->ranges.count && !bounds->refuted; gate++) {
         const gate_t *at = netlist_gate(bounds->netlist, gate);
+        bounds->loose.items[gate] = is_loose(bounds, at);
         if (!at->count)
             continue;
         range_t range = derive(bounds, at);
@@ -246,7 +269,7 @@ static void sweep_up(bounds_t *bounds) {
     }
 }
 
-bool bounds_find(bounds_t *bounds, const index_list_t *assumed, const wish_list_t *supposed) {
+bool bounds_find(bounds_t *bounds, const index_list_t *assumed, const claim_list_t *supposed) {
     const netlist_t *netlist = bounds->netlist;
     bounds->demands.count = bounds->reasons.count = 0;
     bounds->refuted = false;
@@ -264,7 +287,7 @@ bool bounds_find(bounds_t *bounds, const index_list_t *assumed, const wish_list_
     for (size_t i = 0; i < assumed->count; i++)
         tell(bounds, assumed->items[i], true, reasons_assume(&bounds->reasons, assumed->items[i]));
     for (size_t i = 0; i < supposed->count; i++)
-        tell(bounds, supposed->items[i].gate, supposed->items[i].truth, 0);
+        bounds_take(bounds, supposed->items[i], 0);
     sweep_down(bounds);
     sweep_up(bounds);
     return !bounds->refuted;

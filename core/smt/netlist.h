@@ -28,14 +28,6 @@ typedef struct {
     index_list_t asserted;
 } netlist_t;
 
-// A truth that a Boolean gate is to have.
-typedef struct {
-    uint32_t gate;
-    bool truth;
-} wish_t;
-
-typedef VEC(wish_t) wish_list_t;
-
 void netlist_free(netlist_t *netlist);
 
 uint32_t netlist_add(netlist_t *netlist, gate_t gate, const uint32_t *operands, size_t count);

@@ -80,31 +80,26 @@ static bool gather(piece_t *piece, uint32_t root, size_t size) {
     return whole;
 }
 
-static Z3_ast formula_of_truth(piece_t *piece, wish_t wish) {
-    Z3_ast formula = encoding_formula(piece->encoding, wish.gate);
-    return wish.truth
-               ? formula
-               : encoding_hold(piece->encoding, Z3_mk_not(piece->encoding->smt->z3, formula));
-}
-
-static void offer_limit(piece_t *piece, uint32_t gate, side_t side) {
+static Z3_ast formula_of(piece_t *piece, claim_t claim) {
     encoding_t *encoding = piece->encoding;
-    sort_t sort = netlist_gate(piece->bounds->netlist, gate)->sort;
-    value_t limit = bounds_of(piece->bounds, gate)->limit[side];
-    if (limit == range_of_sort(sort).limit[side])
-        return;
-    Z3_ast formula = formula_of_truth(piece, (wish_t){gate, sort != SORT_BOOL || limit});
-    if (sort != SORT_BOOL)
-        formula = encoding_hold(
-            encoding, (side == SIDE_LOW ? Z3_mk_ge : Z3_mk_le)(
-                          encoding->smt->z3, formula, encoding_constant(encoding, sort, limit)));
-    vec_push(&piece->offered, (premise_t){gate, side, limit});
-    vec_push(&piece->assumptions, formula);
+    Z3_context z3 = encoding->smt->z3;
+    sort_t sort = netlist_gate(piece->bounds->netlist, claim.gate)->sort;
+    Z3_ast gate = encoding_formula(encoding, claim.gate);
+    if (sort == SORT_BOOL)
+        return claim.limit ? gate : encoding_hold(encoding, Z3_mk_not(z3, gate));
+    Z3_ast limit = encoding_constant(encoding, sort, claim.limit);
+    return encoding_hold(encoding, (claim.side == SIDE_LOW ? Z3_mk_ge : Z3_mk_le)(z3, gate, limit));
 }
 
 static void offer_range(piece_t *piece, uint32_t gate) {
-    offer_limit(piece, gate, SIDE_LOW);
-    offer_limit(piece, gate, SIDE_HIGH);
+    range_t any = range_of_sort(netlist_gate(piece->bounds->netlist, gate)->sort);
+    for (side_t side = SIDE_LOW; side <= SIDE_HIGH; side++) {
+        claim_t known = {gate, side, bounds_of(piece->bounds, gate)->limit[side]};
+        if (known.limit == any.limit[side])
+            continue;
+        vec_push(&piece->offered, known);
+        vec_push(&piece->assumptions, formula_of(piece, known));
+    }
 }
 
 static void offer_if_near(piece_t *piece, uint32_t demand) {
@@ -139,15 +134,15 @@ static void tell_z3(piece_t *piece, Z3_solver solver) {
     }
 }
 
-answer_t piece_check(piece_t *piece, wish_t wish, size_t size, premise_list_t *premises,
-                     bool *whole, const stop_t *stop) {
+answer_t piece_breach(piece_t *piece, claim_t claim, size_t size, claim_list_t *premises,
+                      bool *whole, const stop_t *stop) {
     smt_t *smt = piece->encoding->smt;
-    Z3_ast wished = formula_of_truth(piece, wish);
-    *whole = gather(piece, wish.gate, size);
+    Z3_ast breach = encoding_hold(piece->encoding, Z3_mk_not(smt->z3, formula_of(piece, claim)));
+    *whole = gather(piece, claim.gate, size);
     Z3_solver solver =
         smt_new_solver(smt, piece->encoding->nonlinear ? ARITHMETIC_FULL : ARITHMETIC_LIGHT);
     tell_z3(piece, solver);
-    Z3_solver_assert(smt->z3, solver, wished);
+    Z3_solver_assert(smt->z3, solver, breach);
     answer_t answer = smt_take_failure()
                           ? ANSWER_UNKNOWN
                           : smt_check(smt, solver, piece->assumptions.items,

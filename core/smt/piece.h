@@ -6,15 +6,6 @@
 #include "core/smt/bounds.h"
 #include "core/smt/encoding.h"
 
-// A limit of a gate's range that a refutation rests on.
-typedef struct {
-    uint32_t gate;
-    side_t side;
-    value_t limit;
-} premise_t;
-
-typedef VEC(premise_t) premise_list_t;
-
 typedef struct {
     const bounds_t *bounds;
     encoding_t *encoding;
@@ -23,7 +14,7 @@ typedef struct {
 
     index_list_t gates; // of the piece, nearest first
     map_t inside;
-    premise_list_t offered;
+    claim_list_t offered;
     formula_list_t assumptions; // one for each of those
 } piece_t;
 
@@ -32,9 +23,9 @@ void piece_free(piece_t *piece);
 // Call it when the bounds have changed.
 void piece_renew(piece_t *piece);
 
-// Can the gate have the truth, by about `size` gates around it? After ANSWER_UNSAT, `premises` has
-// gained those that this rests on. `whole` tells whether a greater size would add nothing.
-answer_t piece_check(piece_t *piece, wish_t wish, size_t size, premise_list_t *premises,
-                     bool *whole, const stop_t *stop);
+// Can the claim be breached, by about `size` gates around its own? After ANSWER_UNSAT, `premises`
+// has gained the limits that this rests on. `whole` tells whether a greater size would add nothing.
+answer_t piece_breach(piece_t *piece, claim_t claim, size_t size, claim_list_t *premises,
+                      bool *whole, const stop_t *stop);
 
 #endif

@@ -60,6 +60,11 @@ static inline void range_narrow(range_t *range, side_t side, value_t limit, reas
     range->reason[side] = reason;
 }
 
+static inline void range_meet(range_t *range, const range_t *other) {
+    for (side_t side = SIDE_LOW; side <= SIDE_HIGH; side++)
+        range_narrow(range, side, other->limit[side], other->reason[side]);
+}
+
 value_t range_nearest(const range_t *range, value_t value);
 
 // What an arithmetic operator or a comparison gives. The operands of a unary one are the same.

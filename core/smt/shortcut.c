@@ -42,12 +42,12 @@ static bool solves(shortcut_t *shortcut, const index_list_t *assumed) {
     return all_hold(values, &netlist->asserted) && all_hold(values, assumed);
 }
 
-// `open` becomes a case of the query that is worth a try of its own, or has the gate NONE.
-static answer_t attempt(shortcut_t *shortcut, const index_list_t *assumed, wish_t *open,
+// `open` becomes a claim whose breach is a case that stands, or has the gate NONE.
+static answer_t attempt(shortcut_t *shortcut, const index_list_t *assumed, claim_t *open,
                         const stop_t *stop) {
     bounds_t *bounds = &shortcut->bounds;
     open->gate = NONE;
-    if (bounds_find(bounds, assumed, &shortcut->supposed)) {
+    if (bounds_find(bounds, assumed, &shortcut->supposed) && cases_recall(&shortcut->cases)) {
         if (solves(shortcut, assumed))
             return ANSWER_SAT;
         uint32_t stuck = shortcut->repair.stuck;
@@ -58,24 +58,29 @@ static answer_t attempt(shortcut_t *shortcut, const index_list_t *assumed, wish_
     return ANSWER_UNSAT;
 }
 
+static bool is_open_choice(const bounds_t *bounds, uint32_t gate) {
+    return netlist_gate(bounds->netlist, gate)->sort == SORT_BOOL &&
+           !range_is_point(bounds_of(bounds, gate));
+}
+
 // A case that no piece refutes is supposed, which may turn it into many small demands. If that is
 // refuted, its contrary is supposed from then on.
 static answer_t attempt_by_cases(shortcut_t *shortcut, const index_list_t *assumed,
                                  const stop_t *stop) {
-    wish_list_t *supposed = &shortcut->supposed;
+    claim_list_t *supposed = &shortcut->supposed;
     supposed->count = 0;
     map_clear(&shortcut->needed);
     for (;;) {
-        wish_t open, further;
+        claim_t open, further;
         answer_t answer = attempt(shortcut, assumed, &open, stop);
         if (answer != ANSWER_UNKNOWN || open.gate == NONE || supposed->count == MOST_SUPPOSED ||
-            range_is_point(bounds_of(&shortcut->bounds, open.gate)) || stop_due(stop))
+            !is_open_choice(&shortcut->bounds, open.gate) || stop_due(stop))
             return answer;
-        vec_push(supposed, open);
+        vec_push(supposed, claim_of(open.gate, !open.limit));
         answer = attempt(shortcut, assumed, &further, stop);
         if (answer != ANSWER_UNSAT)
             return answer;
-        vec_last(supposed).truth = !open.truth;
+        vec_last(supposed) = open;
     }
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     bounds_t bounds;
     repair_t repair;
     cases_t cases;
-    wish_list_t supposed;
+    claim_list_t supposed;
     map_t needed;
     unsigned misses, rest; // queries in a row that it has not answered, and those yet to skip
 } shortcut_t;

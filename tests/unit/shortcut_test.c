@@ -58,6 +58,10 @@ static term_t formula(maker_t *maker, int depth) {
         return term_ite(maker->terms, variable(maker, SORT_BOOL), a, b);
     case 4:
         return comparison(maker, number, variable(maker, sort));
+    case 5:
+        for (int i = 0; i < 3; i++)
+            number = term_add(maker->terms, number, variable(maker, sort));
+        return comparison(maker, number, constant(maker, sort));
     default:
         return comparison(maker, number, constant(maker, sort));
     }
@@ -217,7 +221,7 @@ static void pose_query(bench_t *bench, const term_list_t *pool) {
 
 static void check_query(bench_t *bench) {
     shortcut_t *shortcut = bench->shortcut;
-    bool plain = !bounds_find(&shortcut->bounds, &bench->gates, &(wish_list_t){0});
+    bool plain = !bounds_find(&shortcut->bounds, &bench->gates, &(claim_list_t){0});
     for (int i = 0; !plain && i < 8; i++)
         check_limit(bench, (uint32_t)roll(&bench->maker, shortcut->bounds.ranges.count),
                     (side_t)(i % 2));

@@ -1,0 +1,119 @@
+#include "core/smt/split.h"
+
+typedef struct {
+    uint32_t gate;
+    value_t factor;
+} summand_t;
+
+typedef VEC(summand_t) summand_list_t;
+
+// The gate that a name stands for, or NONE.
+static uint32_t definition_of(bounds_t *bounds, const gate_t *at, reason_t *reason) {
+    const uint32_t *operands = netlist_operands(bounds->netlist, at);
+    bool defined =
+        at->op == GATE_NAME ||
+        (at->op == GATE_SWITCHED && bounds_give(bounds, claim_of(operands[1], true), reason));
+    return defined ? operands[0] : NONE;
+}
+
+// Opens the sums among `pending` until only their parts are left. False if shared sums make these
+// too many.
+static bool open_sums(bounds_t *bounds, summand_list_t *pending, summand_list_t *parts,
+                      reason_t *reason) {
+    const netlist_t *netlist = bounds->netlist;
+    for (size_t allowance = netlist->gates.count; pending->count && allowance; allowance--) {
+        summand_t next = vec_pop(pending);
+        const gate_t *at = netlist_gate(netlist, next.gate);
+        reason_t with = *reason;
+        for (uint32_t defined; (defined = definition_of(bounds, at, &with)) != NONE;)
+            at = netlist_gate(netlist, defined);
+        const uint32_t *operands = netlist_operands(netlist, at);
+        const gate_t *factor = at->op == TERM_MUL ? netlist_gate(netlist, operands[0]) : NULL;
+        if (factor && factor->op == TERM_CONST && factor->value) {
+            vec_push(pending, (summand_t){operands[1], value_multiply(next.factor, factor->value)});
+        } else if (at->op == TERM_ADD) {
+            for (size_t i = 0; i < at->count; i++)
+                vec_push(pending, (summand_t){operands[i], next.factor});
+        } else {
+            vec_push(parts, next);
+            continue;
+        }
+        *reason = with;
+    }
+    return !pending->count;
+}
+
+// The sum of the parts stays within `room` if each stays within its limit. Those that have none
+// share what the others leave. False if there are none, and the others overrun it.
+static bool share_room(bounds_t *bounds, summand_list_t *parts, value_t room, claim_list_t *claims,
+                       reason_t *reason) {
+    size_t open = 0;
+    for (size_t i = 0; i < parts->count; i++) {
+        summand_t part = parts->items[i];
+        side_t side = value_sign(part.factor) > 0 ? SIDE_HIGH : SIDE_LOW;
+        claim_t known = {part.gate, side, bounds_of(bounds, part.gate)->limit[side]};
+        if (known.limit != NO_LIMIT && bounds_give(bounds, known, reason))
+            room = value_subtract(room, value_multiply(part.factor, known.limit));
+        else
+            parts->items[open++] = part;
+    }
+    for (size_t i = 0; i < open; i++) {
+        summand_t part = parts->items[i];
+        value_t share = value_divide(room, value_multiply((value_t)open, value_abs(part.factor)));
+        if (netlist_gate(bounds->netlist, part.gate)->sort == SORT_INT)
+            share = value_floor(share);
+        vec_push(claims, value_sign(part.factor) > 0
+                             ? (claim_t){part.gate, SIDE_HIGH, share}
+                             : (claim_t){part.gate, SIDE_LOW, value_negate(share)});
+    }
+    return open || value_sign(room) >= 0;
+}
+
+// Lists claims that together give the comparison this truth; false if it finds none.
+static bool split_comparison(bounds_t *bounds, const gate_t *at, bool truth, claim_list_t *claims,
+                             reason_t *reason) {
+    const uint32_t *operands = netlist_operands(bounds->netlist, at);
+    bool strict = truth == (at->op == TERM_LT);
+    if (strict && netlist_gate(bounds->netlist, operands[0])->sort == SORT_REAL)
+        return false;
+    summand_list_t pending = {0}, parts = {0};
+    vec_push(&pending, (summand_t){operands[!truth], 1});
+    vec_push(&pending, (summand_t){operands[truth], -1});
+    reason_t with = *reason;
+    // A plain comparison makes a better case as it is.
+    bool split = open_sums(bounds, &pending, &parts, &with) && parts.count > 3 &&
+                 share_room(bounds, &parts, -strict, claims, &with);
+    *reason = split ? with : *reason;
+    vec_free(&pending);
+    vec_free(&parts);
+    return split;
+}
+
+reason_t split_demand(bounds_t *bounds, uint32_t demand, claim_list_t *claims) {
+    const netlist_t *netlist = bounds->netlist;
+    bool demanded = range_says(bounds_of(bounds, demand), true);
+    reason_t reason = bounds_of(bounds, demand)->reason[side_of_truth(demanded)];
+    claim_list_t pending = {0};
+    map_t seen = {0};
+    for (vec_push(&pending, claim_of(demand, !demanded)); pending.count;) {
+        bool truth = vec_last(&pending).limit;
+        uint32_t gate = netlist_unnegated(netlist, vec_pop(&pending).gate, &truth);
+        uint64_t key = (uint64_t)gate << 1 | truth;
+        if (map_get(&seen, key) || bounds_give(bounds, claim_of(gate, truth), &reason))
+            continue;
+        map_put(&seen, key, true);
+        const gate_t *at = netlist_gate(netlist, gate);
+        uint32_t definition = definition_of(bounds, at, &reason);
+        if (definition != NONE)
+            vec_push(&pending, claim_of(definition, truth));
+        else if (at->op == (truth ? TERM_AND : TERM_OR))
+            for (size_t i = at->count; i-- > 0;)
+                vec_push(&pending, claim_of(netlist_operands(netlist, at)[i], truth));
+        else if ((at->op != TERM_LE && at->op != TERM_LT) ||
+                 !split_comparison(bounds, at, truth, claims, &reason))
+            vec_push(claims, claim_of(gate, truth));
+    }
+    vec_free(&pending);
+    map_free(&seen);
+    return reason;
+}
