@@ -164,12 +164,13 @@ static void offer_operands(descent_t *descent, const gate_t *at, aim_t aim) {
 }
 
 move_t backtrace_move(const bounds_t *bounds, const value_t *values, uint32_t gate,
-                      random_t *random) {
+                      random_t *random, size_t *visits) {
     descent_t descent = {bounds, values, random, .chosen = {gate, !values[gate], 0}};
     for (;;) {
         aim_t aim = descent.chosen;
         aim.value = range_nearest(bounds_of(bounds, aim.gate), aim.value);
         const gate_t *at = netlist_gate(bounds->netlist, aim.gate);
+        *visits += 1 + at->count;
         if (value_is_big(aim.value))
             return (move_t){NONE, 0};
         bool off = at->op == GATE_SWITCHED && !values[netlist_operands(bounds->netlist, at)[1]];

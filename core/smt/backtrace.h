@@ -12,8 +12,8 @@ typedef struct {
     value_t value;
 } move_t;
 
-// `values` has every gate's, and the Boolean gate has the wrong one.
+// `values` has every gate's, and the Boolean gate has the wrong one. Counts the gates on its way.
 move_t backtrace_move(const bounds_t *bounds, const value_t *values, uint32_t gate,
-                      random_t *random);
+                      random_t *random, size_t *visits);
 
 #endif

@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-enum { WORD_BITS = 64 };
+enum {
+    WORD_BITS = 64,
+    HOPELESS = 8, // demands more than a move may leave unmet; it is not followed further then
+};
 
 void repair_free(repair_t *repair) {
     vec_free(&repair->values);
@@ -75,6 +78,7 @@ static void change(repair_t *repair, uint32_t gate, value_t value) {
     for (uint32_t place = repair->gates.items[gate].first_reader; place != NONE;
          place = repair->readers.items[place].next) {
         uint32_t reader = repair->readers.items[place].gate;
+        repair->visits++;
         uint64_t *word = &repair->stale.items[reader / WORD_BITS];
         uint64_t bit = (uint64_t)1 << reader % WORD_BITS;
         repair->stale_count += !(*word & bit);
@@ -82,8 +86,9 @@ static void change(repair_t *repair, uint32_t gate, value_t value) {
     }
 }
 
-// False if a number has grown long. Those are kept for the life of the process.
-static bool make_move(repair_t *repair, move_t move) {
+// False if it leaves more than `most` demands unmet, or makes a long number, which would be kept
+// for the life of the process.
+static bool make_move(repair_t *repair, move_t move, size_t most) {
     const netlist_t *netlist = repair->bounds->netlist;
     const gate_t *at = netlist_gate(netlist, move.gate);
     uint32_t first = at->op == GATE_SWITCHED ? netlist_operands(netlist, at)[1] : move.gate;
@@ -91,18 +96,19 @@ static bool make_move(repair_t *repair, move_t move) {
     if (first != move.gate)
         change(repair, first, false);
     change(repair, move.gate, move.value);
-    bool short_enough = true;
+    bool followed = true;
     for (size_t word = first / WORD_BITS; repair->stale_count; word++)
         for (uint64_t *bits = &repair->stale.items[word]; *bits; repair->stale_count--) {
             uint32_t gate = (uint32_t)(word * WORD_BITS) + (uint32_t)__builtin_ctzll(*bits);
             *bits &= *bits - 1;
-            if (!short_enough)
+            if (!followed)
                 continue;
             value_t value = netlist_compute(netlist, gate, repair->values.items);
-            short_enough = !value_is_big(value) || value == repair->values.items[gate];
+            followed = (!value_is_big(value) || value == repair->values.items[gate]) &&
+                       repair->unmet.count < most + HOPELESS;
             change(repair, gate, value);
         }
-    return short_enough;
+    return followed && repair->unmet.count <= most;
 }
 
 static void take_back(repair_t *repair) {
@@ -120,17 +126,18 @@ static void try_move(repair_t *repair) {
     uint32_t tries = ++repair->gates.items[gate].tries;
     if (repair->stuck == NONE || tries > repair->gates.items[repair->stuck].tries)
         repair->stuck = gate;
-    move_t move = backtrace_move(repair->bounds, repair->values.items, gate, &repair->random);
+    move_t move = backtrace_move(repair->bounds, repair->values.items, gate, &repair->random,
+                                 &repair->visits);
     if (move.gate == NONE)
         return;
-    bool stands = make_move(repair, move);
-    for (size_t unmet = repair->unmet.count; stands && unmet > before; unmet--)
-        stands = random_below(&repair->random, 4) == 0;
-    if (!stands)
+    size_t most = before;
+    while (random_below(&repair->random, 4) == 0)
+        most++;
+    if (!make_move(repair, move, most))
         take_back(repair);
 }
 
-bool repair_search(repair_t *repair, unsigned patience) {
+bool repair_search(repair_t *repair, size_t patience) {
     take_new_gates(repair);
     size_t bytes = repair->values.count * sizeof(value_t);
     vec_reserve(&repair->start, repair->values.count);
@@ -139,11 +146,12 @@ bool repair_search(repair_t *repair, unsigned patience) {
     set_demands(repair, true);
     repair->stuck = NONE;
     size_t fewest = repair->unmet.count;
-    for (unsigned futile = 0; repair->unmet.count && futile < patience; futile++) {
+    repair->visits = 0;
+    for (size_t end = patience; repair->unmet.count && repair->visits < end;) {
         try_move(repair);
         if (repair->unmet.count < fewest) {
             fewest = repair->unmet.count;
-            futile = 0;
+            end = 2 * repair->visits + patience;
         }
     }
     bool solved = !repair->unmet.count;

@@ -29,12 +29,14 @@ typedef struct {
     size_t stale_count;
     VEC(move_t) undo;
     value_list_t start;
+    size_t visits; // in this search
     random_t random;
 } repair_t;
 
 void repair_free(repair_t *repair);
 
-// Tries to meet the bounds' demands. It gives up after `patience` moves that bring it no nearer.
-bool repair_search(repair_t *repair, unsigned patience);
+// Tries to meet the bounds' demands. It gives up when it has come no nearer for `patience` visits
+// to gates, and as many as it made before.
+bool repair_search(repair_t *repair, size_t patience);
 
 #endif

@@ -1,6 +1,12 @@
 #include "core/smt/shortcut.h"
 
-enum { LEAST_PATIENCE = 30, GATES_PER_MOVE = 100, MOST_SUPPOSED = 8, MOST_MISSES = 6 };
+#include <math.h>
+
+enum { LEAST_PATIENCE = 10000, PATIENCE_PER_GATE = 3, GATES_PER_ROUND = 300, MOST_SUPPOSED = 8 };
+
+// Each means may waste about what Z3 needs to take in the gates, and a share of Z3's time that
+// grows with their number.
+static const double SECONDS_PER_GATE = 1e-6, SHARE_PER_GATE = 2e-5;
 
 shortcut_t *shortcut_new(encoding_t *encoding) {
     shortcut_t *shortcut = xcalloc(1, sizeof *shortcut);
@@ -30,9 +36,9 @@ static bool all_hold(const value_t *values, const index_list_t *gates) {
 }
 
 // The search need not be trusted, only the values of the gates.
-static bool solves(shortcut_t *shortcut, const index_list_t *assumed) {
+static bool solves(shortcut_t *shortcut, const index_list_t *assumed, size_t rounds) {
     const netlist_t *netlist = shortcut->bounds.netlist;
-    unsigned patience = LEAST_PATIENCE + (unsigned)netlist->gates.count / GATES_PER_MOVE;
+    size_t patience = LEAST_PATIENCE + rounds * netlist->gates.count;
     if (!repair_search(&shortcut->repair, patience))
         return false;
     const value_t *values = shortcut->repair.values.items;
@@ -43,19 +49,24 @@ static bool solves(shortcut_t *shortcut, const index_list_t *assumed) {
 }
 
 // `open` becomes a claim whose breach is a case that stands, or has the gate NONE.
-static answer_t attempt(shortcut_t *shortcut, const index_list_t *assumed, claim_t *open,
-                        const stop_t *stop) {
-    bounds_t *bounds = &shortcut->bounds;
-    open->gate = NONE;
-    if (bounds_find(bounds, assumed, &shortcut->supposed) && cases_recall(&shortcut->cases)) {
-        if (solves(shortcut, assumed))
-            return ANSWER_SAT;
-        uint32_t stuck = shortcut->repair.stuck;
-        if (stuck == NONE || !cases_refute(&shortcut->cases, stuck, open, stop))
-            return ANSWER_UNKNOWN;
-    }
-    reasons_list(&bounds->reasons, bounds->conflict, &shortcut->needed);
+static answer_t refuted(shortcut_t *shortcut) {
+    reasons_list(&shortcut->bounds.reasons, shortcut->bounds.conflict, &shortcut->needed);
     return ANSWER_UNSAT;
+}
+
+static answer_t search(shortcut_t *shortcut, const index_list_t *assumed) {
+    if (!bounds_find(&shortcut->bounds, assumed, &shortcut->supposed) ||
+        !cases_recall(&shortcut->cases))
+        return refuted(shortcut);
+    return solves(shortcut, assumed, PATIENCE_PER_GATE) ? ANSWER_SAT : ANSWER_UNKNOWN;
+}
+
+// After a search. `open` becomes a claim whose breach is a case that stands, or has the gate NONE.
+static answer_t refute_stuck(shortcut_t *shortcut, claim_t *open, const stop_t *stop) {
+    open->gate = NONE;
+    uint32_t stuck = shortcut->repair.stuck;
+    return stuck != NONE && cases_refute(&shortcut->cases, stuck, open, stop) ? refuted(shortcut)
+                                                                              : ANSWER_UNKNOWN;
 }
 
 static bool is_open_choice(const bounds_t *bounds, uint32_t gate) {
@@ -65,32 +76,67 @@ static bool is_open_choice(const bounds_t *bounds, uint32_t gate) {
 
 // A case that no piece refutes is supposed, which may turn it into many small demands. If that is
 // refuted, its contrary is supposed from then on.
-static answer_t attempt_by_cases(shortcut_t *shortcut, const index_list_t *assumed,
-                                 const stop_t *stop) {
+static answer_t go_by_cases(shortcut_t *shortcut, const index_list_t *assumed, const stop_t *stop) {
     claim_list_t *supposed = &shortcut->supposed;
-    supposed->count = 0;
-    map_clear(&shortcut->needed);
     for (;;) {
         claim_t open, further;
-        answer_t answer = attempt(shortcut, assumed, &open, stop);
+        answer_t answer = refute_stuck(shortcut, &open, stop);
         if (answer != ANSWER_UNKNOWN || open.gate == NONE || supposed->count == MOST_SUPPOSED ||
             !is_open_choice(&shortcut->bounds, open.gate) || stop_due(stop))
             return answer;
         vec_push(supposed, claim_of(open.gate, !open.limit));
-        answer = attempt(shortcut, assumed, &further, stop);
+        answer = search(shortcut, assumed);
+        if (answer == ANSWER_UNKNOWN)
+            answer = refute_stuck(shortcut, &further, stop);
         if (answer != ANSWER_UNSAT)
             return answer;
         vec_last(supposed) = open;
+        answer = search(shortcut, assumed);
+        if (answer != ANSWER_UNKNOWN)
+            return answer;
     }
 }
 
+static void grant(shortcut_t *shortcut, double seconds) {
+    for (size_t means = 0; means < SHORTCUT_MEANS; means++)
+        shortcut->credit[means] += seconds;
+}
+
+void shortcut_note_z3(shortcut_t *shortcut, double seconds) {
+    grant(shortcut, fmin(1, SHARE_PER_GATE * (double)shortcut->granted) * seconds);
+    shortcut->z3_seconds =
+        shortcut->z3_seconds > 0 ? (7 * shortcut->z3_seconds + seconds) / 8 : seconds;
+}
+
+// Until Z3 has been asked, an answer is taken to be worth twice its cost.
+static double book(shortcut_t *shortcut, size_t means, answer_t answer, double started) {
+    double now = clock_seconds();
+    if (answer != ANSWER_UNKNOWN)
+        shortcut->credit[means] +=
+            shortcut->z3_seconds > 0 ? shortcut->z3_seconds : 2 * (now - started);
+    shortcut->credit[means] -= now - started;
+    return now;
+}
+
 answer_t shortcut_check(shortcut_t *shortcut, const index_list_t *assumed, const stop_t *stop) {
-    if (shortcut->rest) {
-        shortcut->rest--;
+    size_t gates = shortcut->bounds.netlist->gates.count;
+    grant(shortcut, SECONDS_PER_GATE * (double)(gates - shortcut->granted));
+    shortcut->granted = gates;
+    shortcut->supposed.count = 0;
+    map_clear(&shortcut->needed);
+    if (shortcut->credit[BY_SEARCH] < 0)
         return ANSWER_UNKNOWN;
-    }
-    answer_t answer = attempt_by_cases(shortcut, assumed, stop);
-    shortcut->misses = answer != ANSWER_UNKNOWN ? 0 : shortcut->misses + 1;
-    shortcut->rest = (1U << (shortcut->misses < MOST_MISSES ? shortcut->misses : MOST_MISSES)) / 4;
+    double started = clock_seconds();
+    answer_t answer = search(shortcut, assumed);
+    double searched = book(shortcut, BY_SEARCH, answer, started);
+    if (answer != ANSWER_UNKNOWN || shortcut->credit[BY_CASES] < 0)
+        return answer;
+    answer = go_by_cases(shortcut, assumed, stop);
+    if (answer == ANSWER_UNKNOWN && !stop_due(stop) &&
+        solves(shortcut, assumed, gates / GATES_PER_ROUND))
+        answer = ANSWER_SAT;
+    book(shortcut, BY_CASES, answer, searched);
+    if (answer != ANSWER_UNKNOWN)
+        shortcut->credit[BY_SEARCH] += searched - started;
     return answer;
 }

@@ -184,8 +184,12 @@ answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
         vec_push(&solver->assumed, gate);
     }
     solver->answer = take_shortcut(solver, stop);
-    if (solver->answer == ANSWER_UNKNOWN)
+    if (solver->answer == ANSWER_UNKNOWN) {
+        double started = clock_seconds();
         solver->answer = ask_z3(solver, stop);
+        if (solver->shortcut)
+            shortcut_note_z3(solver->shortcut, clock_seconds() - started);
+    }
     return solver->answer;
 }
 

@@ -14,6 +14,7 @@ enum {
     BATCH = 256,
     SHALLOW_STEPS = 4, // the scout goes further only while that meets goals
     FRUITLESS_RUNS = 48,
+    LEAST_YIELD = 100,       // a fruitful run meets one in so many of the open goals
     WANDER_EFFORT = 4000000, // operations of the machine in one run, at most
 };
 
@@ -45,7 +46,7 @@ static void tell(const generator_t *generator) {
 }
 
 // Takes the run, and keeps it if it meets a goal that is open.
-static bool offer(generator_t *generator, run_t *run, bool for_faults) {
+static void offer(generator_t *generator, run_t *run, bool for_faults) {
     candidate_t candidate = {.run = run};
     if (run_broken_step(run, NULL) == NONE) {
         meter_read(generator->meter, run, &candidate.hits);
@@ -66,7 +67,6 @@ static bool offer(generator_t *generator, run_t *run, bool for_faults) {
         vec_free(&candidate.hits);
     }
     run_free(run);
-    return generator->open < before;
 }
 
 // Every other run goes on from a recent test, which has got somewhere rare.
@@ -106,9 +106,10 @@ static void wander_about(generator_t *generator) {
         while (trace->length < before + steps && trace->length < affordable &&
                wander_step(wander, machine, trace))
             continue;
-        bool fruitful =
-            trace->length > before && offer(generator, run_inputs(generator, trace, trace), false);
-        fruitless = fruitful ? 0 : fruitless + 1;
+        size_t open_before = generator->open;
+        if (trace->length > before)
+            offer(generator, run_inputs(generator, trace, trace), false);
+        fruitless = open_before - generator->open > open_before / LEAST_YIELD ? 0 : fruitless + 1;
         trace_free(trace);
         wander_shuffle(wander);
     }

@@ -225,7 +225,7 @@ static void check_query(bench_t *bench) {
     for (int i = 0; !plain && i < 8; i++)
         check_limit(bench, (uint32_t)roll(&bench->maker, shortcut->bounds.ranges.count),
                     (side_t)(i % 2));
-    shortcut->rest = 0;
+    shortcut_note_z3(shortcut, 100); // so that every means has credit
     answer_t answer = shortcut_check(shortcut, &bench->gates, NULL);
     if (answer == ANSWER_SAT)
         check_solution(bench);
