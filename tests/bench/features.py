@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time every feature through the shell, a script and the screen, on generated models of three sizes.
 
-Run it from the project's root: python3 -m tests.bench.features [--only WORD] [--size SIZE]
+Run it from the project's root: python3 -m tests.bench.features [--model NAME] [--only WORD]
 A cell has wall and processor seconds. A script's time includes the analysis of its one property,
 which the row "script open" has alone. A view is timed from its command until its solvers end, and
 then by its slowest key. `*` marks work left unfinished, and `!` an error.
@@ -17,34 +17,37 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.bench.bench import GRACE_SECONDS, execute
-from tests.bench.plant import LATE, NEEDED, plant
+from tests.bench.conveyor import CONVEYOR
+from tests.bench.plant import PLANT
 from tests.bench.screen import Screen
+from tests.bench.subject import Subject
 from tests.bench.why import processor_time
 from tests.support.program import GLOSS, children, process_state
 
-PUMPS = {"small": 2, "large": 20, "huge": 200}
-VALID, FALSIFIED = "budget", "reserve"
+SUBJECTS = {"plant": PLANT, "conveyor": CONVEYOR}
+UNITS = {"small": 2, "large": 20, "huge": 200}
+VALID, FALSIFIED = "{valid}", "{falsified}"
 SHELL = {
-    "check": "check plant.lus",
-    **{f"explain {mode}": f"explain plant.lus --mode {mode}" for mode in ("quick", "minimal", "must", "all")},
-    "coverage": "coverage plant.lus --html report.html",
-    "sim": "sim plant.lus --inputs run.csv",
-    "tests": "tests plant.lus --out suite",
-    "abstract": f"abstract plant.lus --property {VALID}",
-    "invariants": "invariants plant.lus",
-    "checker": f"checker plant.lus --property {VALID}",
-    "set": "set plant.lus --vary PATIENCE=1..8",
-    "diff": "diff old.lus plant.lus",
-    "certificate": "check plant.lus --certificate proof.smt2",
+    "check": "check model.lus",
+    **{f"explain {mode}": f"explain model.lus --mode {mode}" for mode in ("quick", "minimal", "must", "all")},
+    "coverage": "coverage model.lus --html report.html",
+    "sim": "sim model.lus --inputs run.csv",
+    "tests": "tests model.lus --out suite",
+    "abstract": f"abstract model.lus --property {VALID}",
+    "invariants": "invariants model.lus",
+    "checker": f"checker model.lus --property {VALID}",
+    "set": "set model.lus --vary {constant}=1..8",
+    "diff": "diff old.lus model.lus",
+    "certificate": "check model.lus --certificate proof.smt2",
 }
 # For a script and for the screen: the property to select, and the command.
 VIEWS = {
     "open": (VALID, "echo"),
-    "why": (VALID, f"why {NEEDED}"),
-    "how": (VALID, f"how {NEEDED}"),
+    "why": (VALID, "why {needed}"),
+    "how": (VALID, "how {needed}"),
     "cores": (VALID, "cores"),
     "cut-sets": (VALID, "cut-sets"),
-    "cut": (VALID, f"cut {NEEDED}"),
+    "cut": (VALID, "cut {needed}"),
     "proof": (VALID, "proof"),
     "calls": (VALID, "calls"),
     "fold": (VALID, "fold"),
@@ -53,7 +56,7 @@ VIEWS = {
     "trace": (FALSIFIED, "trace"),
     "load-trace": (FALSIFIED, "load-trace run.csv"),
     "simulate": (FALSIFIED, "step 20"),
-    "reach": (FALSIFIED, f"reach {LATE}"),
+    "reach": (FALSIFIED, "reach {late}"),
     "coverage": (VALID, "coverage"),
     "matrix": (VALID, "matrix"),
     "tests": (VALID, "tests"),
@@ -62,7 +65,7 @@ VIEWS = {
     "checker": (VALID, "strengthen"),
     "diff": (VALID, "diff old.lus"),
 }
-KEYS = ["j", "j", "\x06", "G", "k", "\x02", "g", "l", "h", "z", "z", "/power\r", "n", "N"]
+KEYS = ["j", "j", "\x06", "G", "k", "\x02", "g", "l", "h", "z", "z", "/pre\r", "n", "N"]
 RUN_STEPS = 1000
 QUIET_SECONDS = 0.15
 # Bound to a key that follows each timed one, and shown once that one is done with.
@@ -88,14 +91,14 @@ def time_command(arguments: list[str], limit: float) -> Cell:
     return Cell(run.seconds, (processor_time(os.getpid()) - before) / 1000, mark)
 
 
-def time_shell(feature: str, limit: float) -> Cell:
-    return time_command(shlex.split(SHELL[feature]), limit)
+def time_shell(subject: Subject, feature: str, limit: float) -> Cell:
+    return time_command(shlex.split(SHELL[feature].format_map(vars(subject))), limit)
 
 
-def time_script(feature: str, limit: float) -> Cell:
-    goal, command = VIEWS[feature]
+def time_script(subject: Subject, feature: str, limit: float) -> Cell:
+    goal, command = (text.format_map(vars(subject)) for text in VIEWS[feature])
     Path("script").write_text(f"{command}\n")
-    return time_command(["script", "plant.lus", "script", "--property", goal], limit)
+    return time_command(["script", "model.lus", "script", "--property", goal], limit)
 
 
 def press(screen: Screen, keys: str) -> float:
@@ -129,11 +132,11 @@ def settle(screen: Screen, limit: float) -> float | None:
     return busy
 
 
-def time_view(feature: str, limit: float) -> Cell:
-    goal, command = VIEWS[feature]
+def time_view(subject: Subject, feature: str, limit: float) -> Cell:
+    goal, command = (text.format_map(vars(subject)) for text in VIEWS[feature])
     started, spent = time.perf_counter(), 0.0
     try:
-        with Screen(GLOSS, Path("plant.lus").resolve(), limit) as screen:
+        with Screen(GLOSS, Path("model.lus").resolve(), limit) as screen:
             press(screen, f":bind {DONE_KEY} echo {DONE}\r:property {goal}\r")
             if feature != "open":
                 settle(screen, limit)
@@ -146,34 +149,36 @@ def time_view(feature: str, limit: float) -> Cell:
         return Cell(time.perf_counter() - started, 0, "!")
 
 
-def write_models(folder: Path, pumps: int, seed: int, limit: float) -> None:
+def write_models(subject: Subject, folder: Path, units: int, seed: int, limit: float) -> None:
     """The model, an older version of it, and a run of random inputs."""
     folder.mkdir(parents=True, exist_ok=True)
-    text = plant(pumps, seed)
-    (folder / "plant.lus").write_text(text)
-    (folder / "old.lus").write_text(text.replace("clamp(order1.rate, CAP)", "order1.rate"))
+    text = subject.text(units, seed)
+    (folder / "model.lus").write_text(text)
+    (folder / "old.lus").write_text(text.replace(*subject.edit))
     (folder / "script").write_text(f"step {RUN_STEPS} random\nsave-trace run.csv\n")
     os.chdir(folder)
-    time_command(["script", "plant.lus", "script", "--property", "orderly"], limit)
+    time_command(["script", "model.lus", "script", "--property", subject.local], limit)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--only", action="append", help="the rows with this in their name, as 'shell explain'")
-    parser.add_argument("--size", action="append", choices=PUMPS, help="default: all")
+    parser.add_argument("--model", choices=SUBJECTS, default="plant")
+    parser.add_argument("--size", action="append", choices=UNITS, help="default: all")
     parser.add_argument("--timeout", type=float, default=20, help="seconds a cell")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="leave the models and outputs in this folder")
     options = parser.parse_args()
-    ways: list[tuple[str, list[str], Callable[[str, float], Cell]]] = [
+    subject = SUBJECTS[options.model]
+    ways: list[tuple[str, list[str], Callable[[Subject, str, float], Cell]]] = [
         ("shell", list(SHELL), time_shell),
         ("script", list(VIEWS), time_script),
         ("screen", list(VIEWS), time_view),
     ]
     with tempfile.TemporaryDirectory() as temporary:
-        folders = [(options.keep or Path(temporary)).resolve() / size for size in options.size or PUMPS]
+        folders = [(options.keep or Path(temporary)).resolve() / size for size in options.size or UNITS]
         for folder in folders:
-            write_models(folder, PUMPS[folder.name], options.seed, options.timeout)
+            write_models(subject, folder, UNITS[folder.name], options.seed, options.timeout)
         print(" " * 22 + "".join(f"{folder.name:>8}{'cpu':>7}{'key':>9}" for folder in folders))
         for way, features, measure in ways:
             for feature in features:
@@ -182,7 +187,7 @@ def main() -> None:
                     print(f"{row:22}", end="", flush=True)
                     for folder in folders:
                         os.chdir(folder)
-                        print(measure(feature, options.timeout), end="", flush=True)
+                        print(measure(subject, feature, options.timeout), end="", flush=True)
                     print()
 
 

@@ -2,6 +2,8 @@
 
 import random
 
+from tests.bench.subject import Subject
+
 LIBRARY = """\
 type mode = enum { Off, Warm, Run, Trip };
 type order = struct { start: bool; stop: bool; rate: int };
@@ -34,8 +36,6 @@ tel
 """
 # Each pump with two limiters doubles the minimal cores of `budget`.
 REDUNDANT_PUMPS = 3
-# A stream that the first property needs, and one that a run can raise only after some steps.
-NEEDED, LATE = "power1", "all_run1"
 
 
 def pump(i: int, redundant: bool, draw: random.Random) -> str:
@@ -85,6 +85,7 @@ node plant(emergency, reset: bool{inputs})
 returns (total: int{outputs});
 var
   total0: int; permit0, any_run0, all_run0, brisk0: bool;
+  budget, interlock, brisk, orderly, reserve, smooth: bool;
 {local}let
   assert not (emergency and reset);
   permit0 = not latch(emergency, reset);
@@ -94,11 +95,23 @@ var
   brisk0 = true;
 {"".join(pump(i, i in redundant, draw) for i in numbers)}
   total = total{pumps};
-  check "budget" total <= {pumps} * CAP;
-  check "interlock" emergency => not any_run{pumps};
-  check "brisk" brisk{pumps};
-  check "orderly" mode1 = Run => was1 = Warm or was1 = Run;
-  check "reserve" not all_run{pumps};
-  check "smooth" true -> total - pre total < CAP;
+  budget = total <= {pumps} * CAP; --%PROPERTY budget;
+  interlock = emergency => not any_run{pumps}; --%PROPERTY interlock;
+  brisk = brisk{pumps}; --%PROPERTY brisk;
+  orderly = mode1 = Run => was1 = Warm or was1 = Run; --%PROPERTY orderly;
+  reserve = not all_run{pumps}; --%PROPERTY reserve;
+  smooth = true -> total - pre total < CAP; --%PROPERTY smooth;
 tel
 """
+
+
+PLANT = Subject(
+    plant,
+    valid="budget",
+    falsified="reserve",
+    local="orderly",
+    needed="power1",
+    late="all_run1",
+    constant="PATIENCE",
+    edit=("clamp(order1.rate, CAP)", "order1.rate"),
+)
