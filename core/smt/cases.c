@@ -3,15 +3,16 @@
 #include "core/smt/split.h"
 
 enum {
-    LEAST_SIZE = 48,
+    LEAST_SIZE = 20,
     GROWTH = 3,
-    LARGEST_SIZE = 1500,
+    LARGEST_SIZE = 600,
     LARGEST_SHARE = 8, // a piece is at most this part of the netlist
-    TOTAL_SHARE = 3,   // and all pieces together at most so many times its size
+    TOTAL_SHARE = 8,   // and all pieces together at most so many times its size
 };
 
 void cases_free(cases_t *cases) {
     piece_free(&cases->piece);
+    judge_free(&cases->judge);
     vec_free(&cases->lemmas);
     vec_free(&cases->premises);
 }
@@ -37,19 +38,17 @@ bool cases_recall(cases_t *cases) {
 
 // Tries pieces that grow, and takes their gates from `allowance`.
 static void prove_claim(cases_t *cases, claim_t claim, long *allowance, const stop_t *stop) {
-    size_t largest = cases->bounds->ranges.count / LARGEST_SHARE, first = cases->premises.count;
-    size_t size = cases->size > LEAST_SIZE ? cases->size : LEAST_SIZE;
-    for (; *allowance > 0; size *= GROWTH) {
-        bool whole;
-        answer_t answer = piece_breach(&cases->piece, claim, size, &cases->premises, &whole, stop);
+    size_t largest = LEAST_SIZE * GROWTH + cases->bounds->ranges.count / LARGEST_SHARE,
+           first = cases->premises.count;
+    for (size_t size = LEAST_SIZE; *allowance > 0 && !stop_due(stop); size *= GROWTH) {
+        piece_gather(&cases->piece, claim, size);
+        answer_t answer = judge_piece(&cases->judge, &cases->piece, &cases->premises, stop);
         *allowance -= (long)cases->piece.gates.count;
         if (answer == ANSWER_UNSAT) {
             vec_push(&cases->lemmas, (case_lemma_t){claim, first, cases->premises.count - first});
             apply(cases, vec_last(&cases->lemmas));
-            // The next case is likely to be alike, or else easier.
-            cases->size = size == cases->size ? size - size / 16 : size;
         }
-        if (answer != ANSWER_SAT || whole || size * GROWTH > largest ||
+        if (answer != ANSWER_SAT || cases->piece.whole || size * GROWTH > largest ||
             size * GROWTH > LARGEST_SIZE)
             return;
     }

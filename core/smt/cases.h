@@ -3,7 +3,7 @@
 #ifndef CORE_SMT_CASES_H
 #define CORE_SMT_CASES_H
 
-#include "core/smt/piece.h"
+#include "core/smt/judge.h"
 
 // A claim that holds wherever its premises do.
 typedef struct {
@@ -14,9 +14,9 @@ typedef struct {
 typedef struct {
     bounds_t *bounds;
     piece_t piece;
+    judge_t judge;
     VEC(case_lemma_t) lemmas;
     claim_list_t premises;
-    size_t size; // of the last piece that refuted a case
 } cases_t;
 
 void cases_free(cases_t *cases);

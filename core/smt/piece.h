@@ -1,31 +1,30 @@
-// Inside core/smt: asks Z3 about one gate in a small solver, which holds only the definitions and
-// demands near it. What is impossible there is impossible in the whole.
+// Inside core/smt: the part of a query that lies near one gate: some definitions, the demands on
+// their variables, and the ranges at their edge. What is impossible there is impossible in the
+// whole.
 #ifndef CORE_SMT_PIECE_H
 #define CORE_SMT_PIECE_H
 
 #include "core/smt/bounds.h"
-#include "core/smt/encoding.h"
 
 typedef struct {
     const bounds_t *bounds;
-    encoding_t *encoding;
-    map_t demand_at;   // a name to the first demand, plus one, in which it is the latest
-    index_list_t next; // by demand: another with the same name, or NONE
+    claim_t claim;      // in question
+    index_list_t gates; // the claim's and then the nearest first
+    VEC(bool) opened;   // by place among them: the gate's operands are in the piece
+    map_t places;       // by gate, plus one
+    claim_list_t given; // limits of some of the gates
+    bool whole;         // a greater size would add nothing
 
-    index_list_t gates; // of the piece, nearest first
-    map_t inside;
-    claim_list_t offered;
-    formula_list_t assumptions; // one for each of those
+    map_t demand_at;   // a variable to the first demand, plus one, in which it is the latest
+    index_list_t next; // by demand: another with the same variable, or NONE
 } piece_t;
 
 void piece_free(piece_t *piece);
 
-// Call it when the bounds have changed.
+// Call it when the demands have changed.
 void piece_renew(piece_t *piece);
 
-// Can the claim be breached, by about `size` gates around its own? After ANSWER_UNSAT, `premises`
-// has gained the limits that this rests on. `whole` tells whether a greater size would add nothing.
-answer_t piece_breach(piece_t *piece, claim_t claim, size_t size, claim_list_t *premises,
-                      bool *whole, const stop_t *stop);
+// Makes it a piece of about `size` gates around the claim.
+void piece_gather(piece_t *piece, claim_t claim, size_t size);
 
 #endif

@@ -13,7 +13,8 @@ shortcut_t *shortcut_new(encoding_t *encoding) {
     shortcut->bounds.netlist = encoding->netlist;
     shortcut->repair.bounds = &shortcut->bounds;
     shortcut->cases.bounds = &shortcut->bounds;
-    shortcut->cases.piece = (piece_t){.bounds = &shortcut->bounds, .encoding = encoding};
+    shortcut->cases.piece.bounds = &shortcut->bounds;
+    shortcut->cases.judge.encoding = encoding;
     return shortcut;
 }
 

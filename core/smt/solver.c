@@ -8,8 +8,9 @@
 
 static const double FIRST_PATIENCE = 0.02;
 
-// In gates. Z3 answers about a smaller one as fast as a shortcut would.
+// The shortcut joins in on a netlist of so many gates, or after a query that took Z3 so long.
 enum { LARGE_NETLIST = 2000 };
+static const double SLOW_SECONDS = 0.008;
 
 struct solver {
     smt_t *smt;
@@ -19,7 +20,8 @@ struct solver {
     encoding_t encoding;
     size_t encoded; // how many of the netlist's assertions the encoding has
 
-    shortcut_t *shortcut; // null while the netlist is small
+    shortcut_t *shortcut; // null until it joins in
+    bool slow;
 
     Z3_solver z3;
     size_t told; // how many of the encoding's assertions `z3` has
@@ -156,7 +158,7 @@ static answer_t ask_z3(solver_t *solver, const stop_t *stop) {
 }
 
 static answer_t take_shortcut(solver_t *solver, const stop_t *stop) {
-    if (solver->unrolling.netlist.gates.count < LARGE_NETLIST)
+    if (solver->unrolling.netlist.gates.count < LARGE_NETLIST && !solver->slow)
         return ANSWER_UNKNOWN;
     if (!solver->shortcut)
         solver->shortcut = shortcut_new(&solver->encoding);
@@ -187,8 +189,10 @@ answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
     if (solver->answer == ANSWER_UNKNOWN) {
         double started = clock_seconds();
         solver->answer = ask_z3(solver, stop);
+        double seconds = clock_seconds() - started;
+        solver->slow |= seconds > SLOW_SECONDS;
         if (solver->shortcut)
-            shortcut_note_z3(solver->shortcut, clock_seconds() - started);
+            shortcut_note_z3(solver->shortcut, seconds);
     }
     return solver->answer;
 }

@@ -16,31 +16,48 @@ static uint32_t definition_of(bounds_t *bounds, const gate_t *at, reason_t *reas
     return defined ? operands[0] : NONE;
 }
 
-// Opens the sums among `pending` until only their parts are left. False if shared sums make these
-// too many.
-static bool open_sums(bounds_t *bounds, summand_list_t *pending, summand_list_t *parts,
-                      reason_t *reason) {
+static side_t side_of(summand_t summand) {
+    return value_sign(summand.factor) > 0 ? SIDE_HIGH : SIDE_LOW;
+}
+
+static claim_t limit_of(const bounds_t *bounds, summand_t summand) {
+    side_t side = side_of(summand);
+    return (claim_t){summand.gate, side, bounds_of(bounds, summand.gate)->limit[side]};
+}
+
+// If it is a sum or a multiple, adds its operands to `pending`.
+static bool open_sum(bounds_t *bounds, summand_t sum, summand_list_t *pending, reason_t *reason) {
     const netlist_t *netlist = bounds->netlist;
-    for (size_t allowance = netlist->gates.count; pending->count && allowance; allowance--) {
+    const gate_t *at = netlist_gate(netlist, sum.gate);
+    reason_t with = *reason;
+    for (uint32_t defined; (defined = definition_of(bounds, at, &with)) != NONE;)
+        at = netlist_gate(netlist, defined);
+    const uint32_t *operands = netlist_operands(netlist, at);
+    const gate_t *factor = at->op == TERM_MUL ? netlist_gate(netlist, operands[0]) : NULL;
+    if (factor && factor->op == TERM_CONST && factor->value)
+        vec_push(pending, (summand_t){operands[1], value_multiply(sum.factor, factor->value)});
+    else if (at->op == TERM_ADD)
+        for (size_t i = 0; i < at->count; i++)
+            vec_push(pending, (summand_t){operands[i], sum.factor});
+    else
+        return false;
+    *reason = with;
+    return true;
+}
+
+// Opens the sums that have no limit, until only parts are left. Returns how many it opened, or 0 if
+// shared sums make them too many.
+static size_t open_sums(bounds_t *bounds, summand_list_t *pending, summand_list_t *parts,
+                        reason_t *reason) {
+    size_t opened = 0;
+    while (pending->count && opened < bounds->ranges.count) {
         summand_t next = vec_pop(pending);
-        const gate_t *at = netlist_gate(netlist, next.gate);
-        reason_t with = *reason;
-        for (uint32_t defined; (defined = definition_of(bounds, at, &with)) != NONE;)
-            at = netlist_gate(netlist, defined);
-        const uint32_t *operands = netlist_operands(netlist, at);
-        const gate_t *factor = at->op == TERM_MUL ? netlist_gate(netlist, operands[0]) : NULL;
-        if (factor && factor->op == TERM_CONST && factor->value) {
-            vec_push(pending, (summand_t){operands[1], value_multiply(next.factor, factor->value)});
-        } else if (at->op == TERM_ADD) {
-            for (size_t i = 0; i < at->count; i++)
-                vec_push(pending, (summand_t){operands[i], next.factor});
-        } else {
+        if (limit_of(bounds, next).limit == NO_LIMIT && open_sum(bounds, next, pending, reason))
+            opened++;
+        else
             vec_push(parts, next);
-            continue;
-        }
-        *reason = with;
     }
-    return !pending->count;
+    return pending->count ? 0 : opened;
 }
 
 // The sum of the parts stays within `room` if each stays within its limit. Those that have none
@@ -50,8 +67,7 @@ static bool share_room(bounds_t *bounds, summand_list_t *parts, value_t room, cl
     size_t open = 0;
     for (size_t i = 0; i < parts->count; i++) {
         summand_t part = parts->items[i];
-        side_t side = value_sign(part.factor) > 0 ? SIDE_HIGH : SIDE_LOW;
-        claim_t known = {part.gate, side, bounds_of(bounds, part.gate)->limit[side]};
+        claim_t known = limit_of(bounds, part);
         if (known.limit != NO_LIMIT && bounds_give(bounds, known, reason))
             room = value_subtract(room, value_multiply(part.factor, known.limit));
         else
@@ -62,9 +78,8 @@ static bool share_room(bounds_t *bounds, summand_list_t *parts, value_t room, cl
         value_t share = value_divide(room, value_multiply((value_t)open, value_abs(part.factor)));
         if (netlist_gate(bounds->netlist, part.gate)->sort == SORT_INT)
             share = value_floor(share);
-        vec_push(claims, value_sign(part.factor) > 0
-                             ? (claim_t){part.gate, SIDE_HIGH, share}
-                             : (claim_t){part.gate, SIDE_LOW, value_negate(share)});
+        vec_push(claims, (claim_t){part.gate, side_of(part),
+                                   value_multiply(value_sign(part.factor), share)});
     }
     return open || value_sign(room) >= 0;
 }
@@ -80,8 +95,7 @@ static bool split_comparison(bounds_t *bounds, const gate_t *at, bool truth, cla
     vec_push(&pending, (summand_t){operands[!truth], 1});
     vec_push(&pending, (summand_t){operands[truth], -1});
     reason_t with = *reason;
-    // A plain comparison makes a better case as it is.
-    bool split = open_sums(bounds, &pending, &parts, &with) && parts.count > 3 &&
+    bool split = open_sums(bounds, &pending, &parts, &with) &&
                  share_room(bounds, &parts, -strict, claims, &with);
     *reason = split ? with : *reason;
     vec_free(&pending);
