@@ -19,6 +19,6 @@ struct engine {
     void (*finish)(void *state);
 };
 
-extern const engine_t bmc_engine, induction_engine, invariant_engine, pdr_engine;
+extern const engine_t bmc_engine, induction_engine, invariant_engine, lone_engine, pdr_engine;
 
 #endif

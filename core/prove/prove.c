@@ -9,8 +9,8 @@
 static const double STAGGER_SECONDS = 0.001, STAGGER_PER_TERM = 4e-6;
 enum { IDLE_NANOSECONDS = 500000 };
 
-static const engine_t *const usual_engines[] = {&bmc_engine, &induction_engine, &pdr_engine,
-                                                &invariant_engine, NULL};
+static const engine_t *const usual_engines[] = {&bmc_engine, &induction_engine, &lone_engine,
+                                                &pdr_engine, &invariant_engine, NULL};
 
 typedef struct {
     roster_t roster;
@@ -78,7 +78,8 @@ void prove(const prover_t *prover, const term_t *goals, size_t count,
     const engine_t *const *engines = prover->engines ? prover->engines : usual_engines;
     double stagger = STAGGER_SECONDS + STAGGER_PER_TERM * (double)task->slice.terms.count;
     for (size_t i = 0; engines[i]; i++)
-        roster_add(&roster, engines[i], i < 2 ? 0 : stagger);
+        if (engines[i] != &lone_engine || count > 1)
+            roster_add(&roster, engines[i], i < 2 ? 0 : stagger);
     unsigned threads = roster.turns.count > 1 ? thread_count(prover->jobs) : 1;
     progress_t progress = threads > 1 ? roster_open(&roster) : roster_run(&roster, 0);
     if (progress == ENGINE_WORKING && !stop_due(&task->stop))

@@ -35,10 +35,10 @@ void roster_free(roster_t *roster) {
 
 // PDR settles most of what outlasts the first few steps, so the others' time counts for more.
 static double dearness(const engine_t *engine) {
-    return engine == &induction_engine   ? 5
-           : engine == &bmc_engine       ? 3
-           : engine == &invariant_engine ? 2
-                                         : 1;
+    return engine == &induction_engine                             ? 5
+           : engine == &bmc_engine                                 ? 3
+           : engine == &invariant_engine || engine == &lone_engine ? 2
+                                                                   : 1;
 }
 
 // An engine whose pieces grow would overrun its share, so the next one is paid for in advance.

@@ -79,6 +79,7 @@ static void check_engines(const prover_t *prover) {
     const engine_t *const teams[][3] = {{&bmc_engine},
                                         {&induction_engine},
                                         {&invariant_engine},
+                                        {&lone_engine},
                                         {&pdr_engine},
                                         {&bmc_engine, &induction_engine},
                                         {&bmc_engine, &pdr_engine}};
