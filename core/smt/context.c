@@ -110,14 +110,14 @@ void smt_give_back(smt_t *smt) {
 uint32_t smt_effort(smt_t *smt) {
     Z3_context z3 = smt->z3;
     Z3_stats figures = Z3_solver_get_statistics(z3, smt->idle);
-    uint32_t effort = 0;
+    uint32_t effort = smt->effort;
     if (!figures)
         return effort;
     Z3_stats_inc_ref(z3, figures);
     for (unsigned i = 0; i < Z3_stats_size(z3, figures); i++)
         if (strcmp(Z3_stats_get_key(z3, figures, i), "rlimit count") == 0 &&
             Z3_stats_is_uint(z3, figures, i))
-            effort = Z3_stats_get_uint_value(z3, figures, i);
+            effort += Z3_stats_get_uint_value(z3, figures, i);
     Z3_stats_dec_ref(z3, figures);
     return effort;
 }

@@ -17,7 +17,8 @@ struct smt {
     Z3_sort sorts[3];        // by sort_t
     Z3_params parameters[2]; // by arithmetic_t
 
-    Z3_solver idle; // for what needs a solver but no formulas
+    Z3_solver idle;  // for what needs a solver but no formulas
+    uint32_t effort; // of the shortcuts, in Z3's units
 
     // A second thread watches the running check and interrupts it when its stop is due.
     pthread_mutex_t lock;

@@ -2,7 +2,19 @@
 
 #include <math.h>
 
-enum { LEAST_PATIENCE = 10000, PATIENCE_PER_GATE = 3, GATES_PER_ROUND = 300, MOST_SUPPOSED = 8 };
+enum {
+    LARGE_NETLIST = 2000, // gates
+    LEAST_FOR_CASES = 1000,
+    MOST_SUPPOSED = 8,
+    // A search may visit so many gates in vain, and each gate a few times more. The last one before
+    // Z3 may visit each more often, the more there are.
+    LEAST_PATIENCE = 1500,
+    FEW_ROUNDS = 3,
+    GATES_PER_ROUND = 300,
+    VISITS_PER_EFFORT = 16,
+};
+
+static const double SLOW_SECONDS = 0.008;
 
 // Each means may waste about what Z3 needs to take in the gates, and a share of Z3's time that
 // grows with their number.
@@ -10,6 +22,7 @@ static const double SECONDS_PER_GATE = 1e-6, SHARE_PER_GATE = 2e-5;
 
 shortcut_t *shortcut_new(encoding_t *encoding) {
     shortcut_t *shortcut = xcalloc(1, sizeof *shortcut);
+    shortcut->smt = encoding->smt;
     shortcut->bounds.netlist = encoding->netlist;
     shortcut->repair.bounds = &shortcut->bounds;
     shortcut->cases.bounds = &shortcut->bounds;
@@ -19,8 +32,6 @@ shortcut_t *shortcut_new(encoding_t *encoding) {
 }
 
 void shortcut_free(shortcut_t *shortcut) {
-    if (!shortcut)
-        return;
     bounds_free(&shortcut->bounds);
     repair_free(&shortcut->repair);
     cases_free(&shortcut->cases);
@@ -40,7 +51,9 @@ static bool all_hold(const value_t *values, const index_list_t *gates) {
 static bool solves(shortcut_t *shortcut, const index_list_t *assumed, size_t rounds) {
     const netlist_t *netlist = shortcut->bounds.netlist;
     size_t patience = LEAST_PATIENCE + rounds * netlist->gates.count;
-    if (!repair_search(&shortcut->repair, patience))
+    bool found = repair_search(&shortcut->repair, patience);
+    shortcut->smt->effort += shortcut->repair.visits / VISITS_PER_EFFORT;
+    if (!found)
         return false;
     const value_t *values = shortcut->repair.values.items;
     for (size_t i = 0; i < netlist->conditioned.count; i++)
@@ -56,10 +69,11 @@ static answer_t refuted(shortcut_t *shortcut) {
 }
 
 static answer_t search(shortcut_t *shortcut, const index_list_t *assumed) {
+    shortcut->smt->effort += shortcut->bounds.netlist->gates.count;
     if (!bounds_find(&shortcut->bounds, assumed, &shortcut->supposed) ||
         !cases_recall(&shortcut->cases))
         return refuted(shortcut);
-    return solves(shortcut, assumed, PATIENCE_PER_GATE) ? ANSWER_SAT : ANSWER_UNKNOWN;
+    return solves(shortcut, assumed, FEW_ROUNDS) ? ANSWER_SAT : ANSWER_UNKNOWN;
 }
 
 // After a search. `open` becomes a claim whose breach is a case that stands, or has the gate NONE.
@@ -104,6 +118,7 @@ static void grant(shortcut_t *shortcut, double seconds) {
 }
 
 void shortcut_note_z3(shortcut_t *shortcut, double seconds) {
+    shortcut->z3_was_slow |= seconds > SLOW_SECONDS;
     grant(shortcut, fmin(1, SHARE_PER_GATE * (double)shortcut->granted) * seconds);
     shortcut->z3_seconds =
         shortcut->z3_seconds > 0 ? (7 * shortcut->z3_seconds + seconds) / 8 : seconds;
@@ -121,6 +136,9 @@ static double book(shortcut_t *shortcut, size_t means, answer_t answer, double s
 
 answer_t shortcut_check(shortcut_t *shortcut, const index_list_t *assumed, const stop_t *stop) {
     size_t gates = shortcut->bounds.netlist->gates.count;
+    // On a small netlist it pays while it spares making a Z3 solver at all.
+    if (gates < LARGE_NETLIST && shortcut->z3_seconds > 0 && !shortcut->z3_was_slow)
+        return ANSWER_UNKNOWN;
     grant(shortcut, SECONDS_PER_GATE * (double)(gates - shortcut->granted));
     shortcut->granted = gates;
     shortcut->supposed.count = 0;
@@ -130,7 +148,7 @@ answer_t shortcut_check(shortcut_t *shortcut, const index_list_t *assumed, const
     double started = clock_seconds();
     answer_t answer = search(shortcut, assumed);
     double searched = book(shortcut, BY_SEARCH, answer, started);
-    if (answer != ANSWER_UNKNOWN || shortcut->credit[BY_CASES] < 0)
+    if (answer != ANSWER_UNKNOWN || shortcut->credit[BY_CASES] < 0 || gates < LEAST_FOR_CASES)
         return answer;
     answer = go_by_cases(shortcut, assumed, stop);
     if (answer == ANSWER_UNKNOWN && !stop_due(stop) &&

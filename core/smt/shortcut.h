@@ -1,4 +1,4 @@
-// Inside core/smt: what is tried on a large netlist before Z3 is given the whole of it. Z3's time
+// Inside core/smt: what is tried before Z3 is given the whole netlist. Z3's time
 // grows faster than the netlist, as it decides every atom again after each conflict; the time of
 // these means does not.
 #ifndef CORE_SMT_SHORTCUT_H
@@ -10,6 +10,7 @@
 enum { BY_SEARCH, BY_CASES, SHORTCUT_MEANS };
 
 typedef struct {
+    smt_t *smt;
     bounds_t bounds;
     repair_t repair;
     cases_t cases;
@@ -20,7 +21,8 @@ typedef struct {
     // those that it has spent.
     double credit[SHORTCUT_MEANS];
     double z3_seconds; // what Z3 lately takes for a query, or 0
-    size_t granted;    // gates that have earned credit
+    bool z3_was_slow;
+    size_t granted; // gates that have earned credit
 } shortcut_t;
 
 shortcut_t *shortcut_new(encoding_t *encoding);

@@ -8,10 +8,6 @@
 
 static const double FIRST_PATIENCE = 0.02;
 
-// The shortcut joins in on a netlist of so many gates, or after a query that took Z3 so long.
-enum { LARGE_NETLIST = 2000 };
-static const double SLOW_SECONDS = 0.008;
-
 struct solver {
     smt_t *smt;
     const system_t *system;
@@ -20,8 +16,7 @@ struct solver {
     encoding_t encoding;
     size_t encoded; // how many of the netlist's assertions the encoding has
 
-    shortcut_t *shortcut; // null until it joins in
-    bool slow;
+    shortcut_t *shortcut;
 
     Z3_solver z3;
     size_t told; // how many of the encoding's assertions `z3` has
@@ -45,6 +40,7 @@ solver_t *solver_new(smt_t *smt, const system_t *system, solver_setup_t setup) {
     solver->encoding =
         (encoding_t){.smt = smt, .system = system, .netlist = &solver->unrolling.netlist};
     solver->solution.encoding = &solver->encoding;
+    solver->shortcut = shortcut_new(&solver->encoding);
     return solver;
 }
 
@@ -158,10 +154,6 @@ static answer_t ask_z3(solver_t *solver, const stop_t *stop) {
 }
 
 static answer_t take_shortcut(solver_t *solver, const stop_t *stop) {
-    if (solver->unrolling.netlist.gates.count < LARGE_NETLIST && !solver->slow)
-        return ANSWER_UNKNOWN;
-    if (!solver->shortcut)
-        solver->shortcut = shortcut_new(&solver->encoding);
     const shortcut_t *shortcut = solver->shortcut;
     answer_t answer = shortcut_check(solver->shortcut, &solver->assumed, stop);
     if (answer == ANSWER_SAT)
@@ -189,10 +181,7 @@ answer_t solver_check(solver_t *solver, const term_t *assumptions, size_t count,
     if (solver->answer == ANSWER_UNKNOWN) {
         double started = clock_seconds();
         solver->answer = ask_z3(solver, stop);
-        double seconds = clock_seconds() - started;
-        solver->slow |= seconds > SLOW_SECONDS;
-        if (solver->shortcut)
-            shortcut_note_z3(solver->shortcut, seconds);
+        shortcut_note_z3(solver->shortcut, clock_seconds() - started);
     }
     return solver->answer;
 }

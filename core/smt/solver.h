@@ -19,7 +19,7 @@ void smt_free(smt_t *smt);
 // For a short-lived thread: a context that outlives it, and serves the next such thread.
 smt_t *smt_borrow(void);
 void smt_give_back(smt_t *smt);
-// Z3's count of the work done in this context. Unlike time, it is the same in every run.
+// A count of the work done in this context. Unlike time, it is the same in every run.
 uint32_t smt_effort(smt_t *smt);
 // Caps Z3's memory in the whole process; past it, checks answer unknown.
 void smt_limit_memory(size_t megabytes);
