@@ -148,7 +148,8 @@ answer_t shortcut_check(shortcut_t *shortcut, const index_list_t *assumed, const
     double started = clock_seconds();
     answer_t answer = search(shortcut, assumed);
     double searched = book(shortcut, BY_SEARCH, answer, started);
-    if (answer != ANSWER_UNKNOWN || shortcut->credit[BY_CASES] < 0 || gates < LEAST_FOR_CASES)
+    if (answer != ANSWER_UNKNOWN || shortcut->credit[BY_CASES] < 0 ||
+        (gates < LEAST_FOR_CASES && !shortcut->z3_was_slow))
         return answer;
     answer = go_by_cases(shortcut, assumed, stop);
     if (answer == ANSWER_UNKNOWN && !stop_due(stop) &&
