@@ -2,7 +2,7 @@
 
 #include "core/abstract/refute.h"
 
-enum { CIRCLING_REFINEMENTS = 6, CIRCLING_STATES = 200 };
+enum { CIRCLING_REFINEMENTS = 6, CIRCLING_STATES = 200, CROWDED_EDGES = 10000 };
 
 static void begin_graph(abstraction_t *abstraction) {
     task_t *task = abstraction->task;
@@ -200,6 +200,18 @@ static void conclude(abstraction_t *abstraction) {
     vec_free(&safe);
 }
 
+// Modes that change independently multiply the edges. If the states found so far have as many as
+// those explored, nobody could read the graph, so it starts again with one mode fewer.
+static void thin_if_crowded(abstraction_t *abstraction) {
+    const explorer_t *explorer = abstraction->explorer;
+    if (explorer->edges * explorer->graph.states.count <=
+            CROWDED_EDGES * explorer->graph.explored ||
+        !predicates_drop_last_mode(&abstraction->predicates))
+        return;
+    abstraction->first_predicates = abstraction->predicates.count;
+    start_over(abstraction);
+}
+
 void abstraction_advance(abstraction_t *abstraction, const stop_t *stop) {
     const graph_t *graph = &abstraction->explorer->graph;
     if (abstraction->examined < graph->states.count) {
@@ -213,6 +225,7 @@ void abstraction_advance(abstraction_t *abstraction, const stop_t *stop) {
         explore_t explored = explorer_expand(abstraction->explorer, stop);
         abstraction->explored =
             explored == EXPLORE_UNKNOWN && stop_due(stop) ? EXPLORE_OK : explored;
+        thin_if_crowded(abstraction);
     }
 }
 

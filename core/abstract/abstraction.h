@@ -50,7 +50,7 @@ typedef struct {
     size_t examined; // states looked at for failures
     bitset_t *stuck; // goals with a refuted path in the present graph
     unsigned refinements;
-    size_t first_predicates; // how many it started with
+    size_t first_predicates; // how many of those that it started with it has kept
 } abstraction_t;
 
 // Takes the predicates.

@@ -151,7 +151,8 @@ static size_t add_valued_modes(predicate_list_t *predicates, const system_t *sys
             for (size_t j = 0; j < values.count; j++)
                 predicates_add(predicates,
                                (predicate_t){.term = term_eq(system->terms, read, values.items[j]),
-                                             .origin = "mode"});
+                                             .origin = "mode",
+                                             .spare = true});
         }
         vec_free(&values);
     }
@@ -164,7 +165,8 @@ static void add_modes(predicate_list_t *predicates, const system_t *system, cons
     for (size_t i = 0; i < slice->state.count && 2 * product <= MAX_WITH_BOOLEANS; i++) {
         term_t read = system_var(system, slice->state.items[i]);
         if (read->sort == SORT_BOOL && may_be_mode(&system->variables.items[read->payload]) &&
-            predicates_add(predicates, (predicate_t){.term = read, .origin = "mode"}))
+            predicates_add(predicates,
+                           (predicate_t){.term = read, .origin = "mode", .spare = true}))
             product *= 2;
     }
 }
@@ -190,6 +192,22 @@ void predicates_add_defaults(predicate_list_t *predicates, const system_t *syste
     slice_t slice = slice_for_modes(system, goals, count);
     add_modes(predicates, system, &slice);
     slice_free(&slice);
+}
+
+static term_t tested_by(const predicate_t *predicate) {
+    return is_test(predicate->term) ? predicate->term->args[0] : predicate->term;
+}
+
+bool predicates_drop_last_mode(predicate_list_t *predicates) {
+    const predicate_t *items = predicates->items;
+    size_t kept = predicates->count;
+    while (kept && items[kept - 1].spare &&
+           tested_by(&items[kept - 1]) == tested_by(&vec_last(predicates)))
+        kept--;
+    if (!kept || !items[kept - 1].spare)
+        return false;
+    predicates->count = kept;
+    return true;
 }
 
 void predicates_split_modes(predicate_list_t *predicates, const system_t *system) {

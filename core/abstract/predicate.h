@@ -9,6 +9,7 @@ typedef struct {
     const char *origin; // a string constant: "user", "property", "mode" or "refinement"
     bool split;         // monomials keep it exact
     bool observed;      // minimisation keeps it
+    bool spare;         // a default test of a mode, which a crowded graph may do without
 } predicate_t;
 
 typedef VEC(predicate_t) predicate_list_t;
@@ -27,6 +28,9 @@ term_list_t goal_atoms(const system_t *system, const term_t *goals, size_t count
 // set to a few constants and tested for them.
 void predicates_add_defaults(predicate_list_t *predicates, const system_t *system,
                              const term_t *goals, size_t count);
+
+// Drops the last mode's tests, if they are spare and another mode's are too. Tells whether it did.
+bool predicates_drop_last_mode(predicate_list_t *predicates);
 
 // Marks as `split` the tests of mode variables that are not Boolean.
 void predicates_split_modes(predicate_list_t *predicates, const system_t *system);

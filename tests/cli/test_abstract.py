@@ -36,6 +36,22 @@ class AbstractTest(ProgramTest):
         self.assertEqual(graph["refutations"], [])
         self.assertEqual({p["origin"] for p in graph["predicates"]}, {"property", "mode"})
 
+    def test_a_crowded_graph_does_without_the_farthest_default_modes(self):
+        dials = range(5)
+        model = self.write(
+            "m.lus",
+            "type dial = enum { A, B, C, D };\n"
+            f"node panel({', '.join(f'turn{i}' for i in dials)}: dial; hold: bool) returns (ok: bool);\n"
+            f"var {', '.join(f'd{i}' for i in dials)}: dial; lit: int;\nlet\n"
+            + "".join(f"  d{i} = A -> if hold then pre d{i} else turn{i};\n" for i in dials)
+            + f"  lit = {' + '.join(f'(if d{i} = D then 1 else 0)' for i in dials)};\n"
+            "  ok = lit <= 5; --%PROPERTY ok;\ntel\n",
+        )
+        graph = self.json("abstract", "--no-invariants", model)
+        self.assertEqual((graph["complete"], graph["properties"][0]["verdict"]), (True, "valid"))
+        self.assertEqual([p["origin"] for p in graph["predicates"]], ["property"] + ["mode"] * 12)
+        self.assertEqual((len(graph["states"]), len(graph["edges"])), (1 + 64, 1 + 64 * 64))
+
     def test_a_real_path_becomes_a_shortest_counterexample(self):
         graph = self.json("abstract", self.write("m.lus", COUNTER), status=1)
         self.assertEqual(graph["properties"][0]["trace"]["signals"]["n"], ["0", "1", "2", "3"])

@@ -30,7 +30,7 @@ static predicate_list_t random_predicates(const system_t *system, uint64_t seed)
         if (type->sort != SORT_BOOL)
             term = term_is(system->terms, term, type->low + (value_t)random_below(&random, 2));
         predicates_add(&predicates, (predicate_t){term, "user", !random_below(&random, 3),
-                                                  !random_below(&random, 3)});
+                                                  !random_below(&random, 3), false});
     }
     return predicates;
 }

@@ -68,6 +68,7 @@ static void put_abstraction(packet_t *packet, const system_t *system,
     packet_put(packet, abstraction->status);
     packet_put(packet, abstraction->invariants.count);
     packet_put(packet, abstraction->assisted);
+    packet_put(packet, abstraction->first_predicates);
     packet_put(packet, abstraction->predicates.count);
     for (size_t i = 0; i < abstraction->predicates.count; i++) {
         packet_put_term(packet, system, abstraction->predicates.items[i].term);
@@ -100,6 +101,9 @@ static void get_abstraction(packet_t *packet, survey_t *survey) {
     survey->status = (abstraction_status_t)packet_get(packet);
     survey->invariants = packet_get(packet);
     survey->assisted = packet_get(packet);
+    size_t kept = packet_get(packet);
+    if (kept < survey->predicates.count)
+        survey->predicates.count = kept;
     for (size_t i = 0, count = packet_get(packet); i < count; i++) {
         predicate_t predicate = {.term = packet_get_term(packet, system), .origin = "refinement"};
         if (i == survey->predicates.count)

@@ -48,7 +48,9 @@ bool survey_add_predicate(survey_t *survey, const char *text, bool observed, tex
         return false;
     }
     predicates_add(&survey->predicates, (predicate_t){.term = term, .origin = "user"});
-    survey->predicates.items[predicates_find(&survey->predicates, term)].observed |= observed;
+    predicate_t *added = &survey->predicates.items[predicates_find(&survey->predicates, term)];
+    added->observed |= observed;
+    added->spare = false;
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "tui/features/invariants/inquiry.h"
 
+#include <math.h>
+
 #include "core/abstract/facts.h"
 #include "tui/features/trace/open.h"
 
@@ -92,18 +94,25 @@ void inquiry_prove(inquiry_t *inquiry, const prover_t *prover, const index_list_
     vec_free(&terms);
 }
 
+// Lemmas only help, so a generous timeout must not make the user wait longer for them.
+static stop_t lemma_stage(const prover_t *prover) {
+    stop_t stage = inquiry_stage(prover, LEMMA_SHARE, LEMMA_SECONDS);
+    stage.deadline = fmin(stage.deadline, clock_seconds() + LEMMA_SECONDS);
+    return stage;
+}
+
 void inquiry_gather_lemmas(inquiry_t *inquiry, const prover_t *prover, const term_list_t *also) {
     index_list_t obligations = {0};
     for (uint32_t i = 0; i < inquiry->system->goals.count; i++)
         if (goal_is_obligation(&inquiry->system->goals.items[i]) && !inquiry_is_about(inquiry, i))
             vec_push(&obligations, i);
     prover_t staged = *prover;
-    stop_t proving = inquiry_stage(prover, LEMMA_SHARE, LEMMA_SECONDS);
+    stop_t proving = lemma_stage(prover);
     staged.stop = &proving;
     inquiry_prove(inquiry, &staged, &obligations);
     vec_free(&obligations);
 
-    stop_t generating = inquiry_stage(prover, LEMMA_SHARE, LEMMA_SECONDS);
+    stop_t generating = lemma_stage(prover);
     staged.stop = &generating;
     term_list_t about = inquiry_terms(inquiry, &inquiry->goals);
     term_list_append(&about, also);
