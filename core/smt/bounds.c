@@ -77,11 +77,6 @@ static void add_reason(bounds_t *bounds, range_t *range, reason_t reason) {
             range->reason[side] = join(bounds, range->reason[side], reason);
 }
 
-static bool is_comparison(const gate_t *gate) {
-    return gate->op == TERM_LE || gate->op == TERM_LT ||
-           (gate->op == TERM_EQ && gate->term->args[0]->sort != SORT_BOOL);
-}
-
 // ---- Down
 
 // Some operand has the truth. False if that leaves a choice.
@@ -120,7 +115,7 @@ static bool tell_operands(bounds_t *bounds, const gate_t *at, bool truth, reason
             tell(bounds, operands[i], truth, reason);
         return true;
     }
-    for (size_t i = 0; is_comparison(at) && i < 2; i++) {
+    for (size_t i = 0; gate_compares(at) && i < 2; i++) {
         range_t range = compared(bounds, at, truth, i);
         add_reason(bounds, &range, reason);
         narrow(bounds, operands[i], &range);
@@ -194,7 +189,7 @@ static range_t choose(bounds_t *bounds, const gate_t *at, const guard_t *guard, 
     for (int taken = 0; taken < 2; taken++) {
         guard_t inner = {condition, truth == !taken, guard};
         ranges[taken] =
-            branch(bounds, operands[1 + taken], is_comparison(condition) ? &inner : guard, nesting);
+            branch(bounds, operands[1 + taken], gate_compares(condition) ? &inner : guard, nesting);
     }
     return range_hull(&bounds->reasons, &ranges[0], &ranges[1]);
 }

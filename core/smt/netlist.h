@@ -45,6 +45,11 @@ static inline bool gate_is_named(const gate_t *gate) {
     return gate->op >= GATE_FREE;
 }
 
+static inline bool gate_compares(const gate_t *gate) {
+    return gate->op == TERM_LE || gate->op == TERM_LT ||
+           (gate->op == TERM_EQ && gate->term->args[0]->sort != SORT_BOOL);
+}
+
 // Looks through a negation, and then flips `truth`. There are no double ones.
 static inline uint32_t netlist_unnegated(const netlist_t *netlist, uint32_t gate, bool *truth) {
     const gate_t *at = netlist_gate(netlist, gate);

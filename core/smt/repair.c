@@ -1,9 +1,12 @@
 #include "core/smt/repair.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
     WORD_BITS = 64,
+    MOST_PATIENCES = 64,
+    MOVES_PER_GLANCE = 64, // at the stop
     HOPELESS = 8, // demands more than a move may leave unmet; it is not followed further then
 };
 
@@ -56,6 +59,7 @@ static void set_demands(repair_t *repair, bool demanded) {
         at->demanded = demanded;
         at->truth = range_says(bounds_of(bounds, gate), true);
         at->tries = 0;
+        at->gap = INFINITY;
         review(repair, gate);
     }
 }
@@ -119,8 +123,24 @@ static void take_back(repair_t *repair) {
     }
 }
 
-// Each demand more that a move leaves unmet quarters its chance to stand.
-static void try_move(repair_t *repair) {
+// Has a comparison come nearer to turning than ever before?
+static bool narrows_gap(repair_t *repair, uint32_t gate) {
+    const netlist_t *netlist = repair->bounds->netlist;
+    const gate_t *at = netlist_gate(netlist, gate);
+    if (!gate_compares(at))
+        return false;
+    const uint32_t *operands = netlist_operands(netlist, at);
+    float gap = (float)fabs(value_to_double(repair->values.items[operands[0]]) -
+                            value_to_double(repair->values.items[operands[1]]));
+    float *least = &repair->gates.items[gate].gap;
+    bool narrows = gap < *least && *least < INFINITY;
+    *least = fminf(*least, gap);
+    return narrows;
+}
+
+// Returns whether it narrowed a gap. Each demand more that a move leaves unmet quarters its chance
+// to stand.
+static bool try_move(repair_t *repair) {
     size_t before = repair->unmet.count;
     uint32_t gate = repair->unmet.items[random_below(&repair->random, before)];
     uint32_t tries = ++repair->gates.items[gate].tries;
@@ -129,15 +149,29 @@ static void try_move(repair_t *repair) {
     move_t move = backtrace_move(repair->bounds, repair->values.items, gate, &repair->random,
                                  &repair->visits);
     if (move.gate == NONE)
-        return;
+        return false;
     size_t most = before;
     while (random_below(&repair->random, 4) == 0)
         most++;
     if (!make_move(repair, move, most))
         take_back(repair);
+    return narrows_gap(repair, gate);
 }
 
-bool repair_search(repair_t *repair, size_t patience) {
+static void make_moves(repair_t *repair, size_t patience, const stop_t *stop) {
+    size_t fewest = repair->unmet.count, end = patience;
+    repair->visits = 0;
+    for (size_t moves = 1; repair->unmet.count && repair->visits < end; moves++) {
+        bool nearer = try_move(repair) || repair->unmet.count < fewest;
+        fewest = repair->unmet.count < fewest ? repair->unmet.count : fewest;
+        if (nearer && repair->visits < MOST_PATIENCES * patience)
+            end = 2 * repair->visits + patience;
+        if (moves % MOVES_PER_GLANCE == 0 && stop_due(stop))
+            return;
+    }
+}
+
+bool repair_search(repair_t *repair, size_t patience, const stop_t *stop) {
     take_new_gates(repair);
     size_t bytes = repair->values.count * sizeof(value_t);
     vec_reserve(&repair->start, repair->values.count);
@@ -145,15 +179,7 @@ bool repair_search(repair_t *repair, size_t patience) {
     compute_all(repair);
     set_demands(repair, true);
     repair->stuck = NONE;
-    size_t fewest = repair->unmet.count;
-    repair->visits = 0;
-    for (size_t end = patience; repair->unmet.count && repair->visits < end;) {
-        try_move(repair);
-        if (repair->unmet.count < fewest) {
-            fewest = repair->unmet.count;
-            end = 2 * repair->visits + patience;
-        }
-    }
+    make_moves(repair, patience, stop);
     bool solved = !repair->unmet.count;
     set_demands(repair, false);
     if (!solved)

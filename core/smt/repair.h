@@ -5,11 +5,13 @@
 #define CORE_SMT_REPAIR_H
 
 #include "core/smt/backtrace.h"
+#include "core/system/stop.h"
 
 typedef struct {
     uint32_t first_reader; // a place among the netlist's operands, or NONE
     uint32_t unmet_place;  // in `unmet`, or NONE
     uint32_t tries;        // moves made for its sake in this search
+    float gap;             // the least so far between the operands of a demanded comparison
     bool demanded, truth;
 } repair_gate_t;
 
@@ -37,6 +39,6 @@ void repair_free(repair_t *repair);
 
 // Tries to meet the bounds' demands. It gives up when it has come no nearer for `patience` visits
 // to gates, and as many as it made before.
-bool repair_search(repair_t *repair, size_t patience);
+bool repair_search(repair_t *repair, size_t patience, const stop_t *stop);
 
 #endif

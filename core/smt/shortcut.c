@@ -48,10 +48,11 @@ static bool all_hold(const value_t *values, const index_list_t *gates) {
 }
 
 // The search need not be trusted, only the values of the gates.
-static bool solves(shortcut_t *shortcut, const index_list_t *assumed, size_t rounds) {
+static bool solves(shortcut_t *shortcut, const index_list_t *assumed, size_t rounds,
+                   const stop_t *stop) {
     const netlist_t *netlist = shortcut->bounds.netlist;
     size_t patience = LEAST_PATIENCE + rounds * netlist->gates.count;
-    bool found = repair_search(&shortcut->repair, patience);
+    bool found = repair_search(&shortcut->repair, patience, stop);
     shortcut->smt->effort += shortcut->repair.visits / VISITS_PER_EFFORT;
     if (!found)
         return false;
@@ -68,12 +69,12 @@ static answer_t refuted(shortcut_t *shortcut) {
     return ANSWER_UNSAT;
 }
 
-static answer_t search(shortcut_t *shortcut, const index_list_t *assumed) {
+static answer_t search(shortcut_t *shortcut, const index_list_t *assumed, const stop_t *stop) {
     shortcut->smt->effort += shortcut->bounds.netlist->gates.count;
     if (!bounds_find(&shortcut->bounds, assumed, &shortcut->supposed) ||
         !cases_recall(&shortcut->cases))
         return refuted(shortcut);
-    return solves(shortcut, assumed, FEW_ROUNDS) ? ANSWER_SAT : ANSWER_UNKNOWN;
+    return solves(shortcut, assumed, FEW_ROUNDS, stop) ? ANSWER_SAT : ANSWER_UNKNOWN;
 }
 
 // After a search. `open` becomes a claim whose breach is a case that stands, or has the gate NONE.
@@ -100,13 +101,13 @@ static answer_t go_by_cases(shortcut_t *shortcut, const index_list_t *assumed, c
             !is_open_choice(&shortcut->bounds, open.gate) || stop_due(stop))
             return answer;
         vec_push(supposed, claim_of(open.gate, !open.limit));
-        answer = search(shortcut, assumed);
+        answer = search(shortcut, assumed, stop);
         if (answer == ANSWER_UNKNOWN)
             answer = refute_stuck(shortcut, &further, stop);
         if (answer != ANSWER_UNSAT)
             return answer;
         vec_last(supposed) = open;
-        answer = search(shortcut, assumed);
+        answer = search(shortcut, assumed, stop);
         if (answer != ANSWER_UNKNOWN)
             return answer;
     }
@@ -146,14 +147,14 @@ answer_t shortcut_check(shortcut_t *shortcut, const index_list_t *assumed, const
     if (shortcut->credit[BY_SEARCH] < 0)
         return ANSWER_UNKNOWN;
     double started = clock_seconds();
-    answer_t answer = search(shortcut, assumed);
+    answer_t answer = search(shortcut, assumed, stop);
     double searched = book(shortcut, BY_SEARCH, answer, started);
     if (answer != ANSWER_UNKNOWN || shortcut->credit[BY_CASES] < 0 ||
         (gates < LEAST_FOR_CASES && !shortcut->z3_was_slow))
         return answer;
     answer = go_by_cases(shortcut, assumed, stop);
     if (answer == ANSWER_UNKNOWN && !stop_due(stop) &&
-        solves(shortcut, assumed, gates / GATES_PER_ROUND))
+        solves(shortcut, assumed, gates / GATES_PER_ROUND, stop))
         answer = ANSWER_SAT;
     book(shortcut, BY_CASES, answer, searched);
     if (answer != ANSWER_UNKNOWN)

@@ -7,7 +7,11 @@
 #include "core/system/reduce.h"
 #include "core/system/slice.h"
 
-enum { LARGEST_PACK = 128 };
+enum {
+    LARGEST_PACK = 128,
+    FIRST_PASSES = 2, // hard packs that a sieve may pass over, and one more for so many solved:
+    SOLVED_PER_PASS = 32,
+};
 
 // A question may take this long, and so many times as long as the constraints alone. Those that
 // are harder are better asked singly, by the engines.
@@ -34,8 +38,9 @@ typedef struct {
     int step;
     double seconds;
     index_list_t queue, pack, impossible;
-    size_t next, size; // in the queue, and of the next pack
-    term_list_t asked; // by place in the pack
+    size_t next, size;     // in the queue, and of the next pack
+    size_t solved, passed; // packs
+    term_list_t asked;     // by place in the pack
 } sieve_t;
 
 static void guess_steady(scout_t *scout) {
@@ -160,7 +165,13 @@ static answer_t sieve_next(sieve_t *sieve) {
             return ANSWER_UNSAT;
         answer_t answer = solver_check_both(sieve->solver, &sieve->asked, NULL,
                                             &STOP_AFTER(sieve->seconds, sieve->stop));
+        if (answer == ANSWER_UNKNOWN && sieve->seconds > 0 && !stop_due(sieve->stop) &&
+            sieve->passed++ < FIRST_PASSES + sieve->solved / SOLVED_PER_PASS) {
+            sieve->pack.count = sieve->asked.count = waiting = 0;
+            continue;
+        }
         if (answer != ANSWER_UNSAT) {
+            sieve->solved++;
             sieve->size =
                 2 * sieve->pack.count < LARGEST_PACK ? 2 * sieve->pack.count : LARGEST_PACK;
             return answer;

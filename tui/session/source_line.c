@@ -338,7 +338,7 @@ static void add_text(line_t *line, const char *text, const uint8_t *styles, size
             continue;
         }
         while (end < length && styles[end] == styles[at] && text[end] != '\t' && end != wanted) {
-            bool simple = text[end] >= ' ' && text[end] <= '~';
+            bool simple = text_is_plain(text[end]);
             cell += simple;
             end += simple ? 1 : advance(text + end, length - end, &cell);
         }

@@ -30,6 +30,10 @@ char *file_read(const char *path, size_t *length) {
     return bytes.items;
 }
 
+char *input_read(const char *path, size_t *length) {
+    return file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, length);
+}
+
 static mode_t new_file_mode(void) {
     mode_t mask = umask(0);
     umask(mask);

@@ -8,6 +8,8 @@
 // The bytes with a NUL after them, for the caller to free; or null with errno set.
 // `length` may be null.
 char *file_read(const char *path, size_t *length);
+// The same, where "-" is standard input.
+char *input_read(const char *path, size_t *length);
 
 typedef struct {
     FILE *stream;

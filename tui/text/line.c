@@ -77,7 +77,7 @@ size_t text_plain_length(const char *text, size_t length) {
         if ((word | (word - ' ' * ONES) | (word + ONES)) & 0x80 * ONES)
             break;
     }
-    while (at < length && text[at] >= ' ' && text[at] <= '~')
+    while (at < length && text_is_plain(text[at]))
         at++;
     return at;
 }

@@ -50,6 +50,9 @@ void line_free(line_t *line);
 size_t text_width(const char *text);
 // How many of the first bytes are printable ASCII, and so one cell each.
 size_t text_plain_length(const char *text, size_t length);
+static inline bool text_is_plain(char byte) {
+    return byte >= ' ' && byte <= '~';
+}
 // Reads one character of at most `length` bytes, and returns how many it took. What cannot be
 // shown reads as a substitute. `cells` may be null.
 size_t text_next(const char *text, size_t length, uint32_t *character, size_t *cells);

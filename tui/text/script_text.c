@@ -10,7 +10,7 @@ static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF", SPACE[] = " \t";
 
 char *script_text_read(const char *path, char **fault) {
     size_t length;
-    char *text = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &length);
+    char *text = input_read(path, &length);
     if (text && strlen(text) == length)
         return text;
     *fault = xformat("cannot read %s: %s", path,

@@ -324,7 +324,7 @@ static trace_file_t run_text(const char *path, const char *text, size_t length,
 }
 
 char *trace_file_text(const char *path, size_t *length, char **error) {
-    char *text = file_read(strcmp(path, "-") ? path : "/dev/stdin", length);
+    char *text = input_read(path, length);
     *error = text ? NULL : xformat("%s: error: cannot read it: %s", path, strerror(errno));
     return text;
 }
