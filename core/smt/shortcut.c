@@ -63,7 +63,6 @@ static bool solves(shortcut_t *shortcut, const index_list_t *assumed, size_t rou
     return all_hold(values, &netlist->asserted) && all_hold(values, assumed);
 }
 
-// `open` becomes a claim whose breach is a case that stands, or has the gate NONE.
 static answer_t refuted(shortcut_t *shortcut) {
     reasons_list(&shortcut->bounds.reasons, shortcut->bounds.conflict, &shortcut->needed);
     return ANSWER_UNSAT;

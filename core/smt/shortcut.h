@@ -1,6 +1,6 @@
-// Inside core/smt: what is tried before Z3 is given the whole netlist. Z3's time
-// grows faster than the netlist, as it decides every atom again after each conflict; the time of
-// these means does not.
+// Inside core/smt: what is tried before Z3 is given the whole netlist. Z3's time grows faster than
+// the netlist, as it decides every atom again after each conflict; the time of these means does
+// not.
 #ifndef CORE_SMT_SHORTCUT_H
 #define CORE_SMT_SHORTCUT_H
 
