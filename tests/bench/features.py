@@ -87,7 +87,7 @@ class Cell:
 def time_command(arguments: list[str], limit: float) -> Cell:
     before = processor_time(os.getpid())
     run, status, _ = execute([GLOSS, *arguments, "--timeout", str(limit)], limit + GRACE_SECONDS)
-    mark = "" if status in (0, 1) else "*" if status == 3 or run.seconds >= limit else "!"
+    mark = "*" if status == 3 or run.seconds >= limit else "" if status in (0, 1) else "!"
     return Cell(run.seconds, (processor_time(os.getpid()) - before) / 1000, mark)
 
 
