@@ -48,6 +48,13 @@ static bool is_known(bounds_t *bounds, uint32_t gate, bool truth, reason_t *reas
     return bounds_give(bounds, claim_of(gate, truth), reason);
 }
 
+uint32_t bounds_definition(bounds_t *bounds, const gate_t *at, reason_t *reason) {
+    const uint32_t *operands = netlist_operands(bounds->netlist, at);
+    bool defined = at->op == GATE_NAME ||
+                   (at->op == GATE_SWITCHED && is_known(bounds, operands[1], true, reason));
+    return defined ? operands[0] : NONE;
+}
+
 static void tell(bounds_t *bounds, uint32_t gate, bool truth, reason_t reason) {
     gate = netlist_unnegated(bounds->netlist, gate, &truth);
     bounds_take(bounds, claim_of(gate, truth), reason);
@@ -103,9 +110,9 @@ static bool tell_last_open(bounds_t *bounds, const gate_t *at, bool truth, reaso
 // Returns whether what the operands are told makes the gate have the truth.
 static bool tell_operands(bounds_t *bounds, const gate_t *at, bool truth, reason_t reason) {
     const uint32_t *operands = netlist_operands(bounds->netlist, at);
-    if (at->op == GATE_NAME ||
-        (at->op == GATE_SWITCHED && is_known(bounds, operands[1], true, &reason))) {
-        tell(bounds, operands[0], truth, reason);
+    uint32_t definition = bounds_definition(bounds, at, &reason);
+    if (definition != NONE) {
+        tell(bounds, definition, truth, reason);
         return true;
     }
     if (at->op == TERM_AND || at->op == TERM_OR) {
@@ -221,9 +228,8 @@ static range_t derive(bounds_t *bounds, const gate_t *at) {
     reason_t reason = 0;
     switch (at->op) {
     case GATE_NAME:
-        return range;
     case GATE_SWITCHED:
-        if (!is_known(bounds, operands[1], true, &reason))
+        if (bounds_definition(bounds, at, &reason) == NONE)
             return range_of_sort(at->sort);
         add_reason(bounds, &range, reason);
         return range;

@@ -38,6 +38,8 @@ bool bounds_find(bounds_t *bounds, const index_list_t *assumed, const claim_list
 
 // Do the ranges give the claim? If so, adds why to `reason`, unless that is null.
 bool bounds_give(bounds_t *bounds, claim_t claim, reason_t *reason);
+// The gate that a name stands for, or NONE. Adds why to `reason`.
+uint32_t bounds_definition(bounds_t *bounds, const gate_t *at, reason_t *reason);
 // Record a claim, or a conflict, that follows for the reason given.
 void bounds_take(bounds_t *bounds, claim_t claim, reason_t reason);
 void bounds_refute(bounds_t *bounds, reason_t reason);

@@ -141,6 +141,12 @@ Z3_solver smt_new_solver(smt_t *smt, arithmetic_t arithmetic) {
     return solver;
 }
 
+void smt_drop_solver(smt_t *smt, Z3_solver *solver) {
+    if (*solver)
+        Z3_solver_dec_ref(smt->z3, *solver);
+    *solver = NULL;
+}
+
 static void *watch(void *argument) {
     smt_t *smt = argument;
     pthread_mutex_lock(&smt->lock);

@@ -34,6 +34,8 @@ struct smt {
 bool smt_take_failure(void);
 
 Z3_solver smt_new_solver(smt_t *smt, arithmetic_t arithmetic);
+// Releases it unless it is null, and leaves null.
+void smt_drop_solver(smt_t *smt, Z3_solver *solver);
 
 // After ANSWER_UNKNOWN the solver may have lost assertions, and must be replaced.
 answer_t smt_check(smt_t *smt, Z3_solver solver, const Z3_ast *assumptions, size_t count,

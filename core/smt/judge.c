@@ -4,12 +4,6 @@ enum { MOST_WORDS = 1 << 20 };
 
 static const double LONGEST_SECONDS = 0.05;
 
-static void drop_z3(judge_t *judge) {
-    if (judge->z3)
-        Z3_solver_dec_ref(judge->encoding->smt->z3, judge->z3);
-    judge->z3 = NULL;
-}
-
 static void forget_rulings(judge_t *judge) {
     name_map_free(&judge->ruling_of);
     vec_free(&judge->rulings);
@@ -18,7 +12,7 @@ static void forget_rulings(judge_t *judge) {
 }
 
 void judge_free(judge_t *judge) {
-    drop_z3(judge);
+    smt_drop_solver(judge->encoding->smt, &judge->z3);
     forget_rulings(judge);
     vec_free(&judge->shape);
 }
@@ -98,7 +92,7 @@ static bool ask_z3(judge_t *judge, const piece_t *piece, const stop_t *stop) {
             vec_push(&judge->rulings, (uint32_t)map_get(&needed, (uintptr_t)given[i]));
         Z3_solver_pop(smt->z3, judge->z3, 1);
     } else {
-        drop_z3(judge);
+        smt_drop_solver(judge->encoding->smt, &judge->z3);
     }
     map_free(&needed);
     free(given);

@@ -20,9 +20,10 @@ static const double SLOW_SECONDS = 0.008;
 // grows with their number.
 static const double SECONDS_PER_GATE = 1e-6, SHARE_PER_GATE = 2e-5;
 
-shortcut_t *shortcut_new(encoding_t *encoding) {
+shortcut_t *shortcut_new(encoding_t *encoding, map_t *needed) {
     shortcut_t *shortcut = xcalloc(1, sizeof *shortcut);
     shortcut->smt = encoding->smt;
+    shortcut->needed = needed;
     shortcut->bounds.netlist = encoding->netlist;
     shortcut->repair.bounds = &shortcut->bounds;
     shortcut->cases.bounds = &shortcut->bounds;
@@ -36,7 +37,6 @@ void shortcut_free(shortcut_t *shortcut) {
     repair_free(&shortcut->repair);
     cases_free(&shortcut->cases);
     vec_free(&shortcut->supposed);
-    map_free(&shortcut->needed);
     free(shortcut);
 }
 
@@ -64,7 +64,7 @@ static bool solves(shortcut_t *shortcut, const index_list_t *assumed, size_t rou
 }
 
 static answer_t refuted(shortcut_t *shortcut) {
-    reasons_list(&shortcut->bounds.reasons, shortcut->bounds.conflict, &shortcut->needed);
+    reasons_list(&shortcut->bounds.reasons, shortcut->bounds.conflict, shortcut->needed);
     return ANSWER_UNSAT;
 }
 
@@ -142,7 +142,7 @@ answer_t shortcut_check(shortcut_t *shortcut, const index_list_t *assumed, const
     grant(shortcut, SECONDS_PER_GATE * (double)(gates - shortcut->granted));
     shortcut->granted = gates;
     shortcut->supposed.count = 0;
-    map_clear(&shortcut->needed);
+    map_clear(shortcut->needed);
     if (shortcut->credit[BY_SEARCH] < 0)
         return ANSWER_UNKNOWN;
     double started = clock_seconds();

@@ -15,7 +15,7 @@ typedef struct {
     repair_t repair;
     cases_t cases;
     claim_list_t supposed;
-    map_t needed;
+    map_t *needed;
 
     // A means is tried while it has credit: the seconds that it has saved or been granted, less
     // those that it has spent.
@@ -25,7 +25,8 @@ typedef struct {
     size_t granted; // gates that have earned credit
 } shortcut_t;
 
-shortcut_t *shortcut_new(encoding_t *encoding);
+// Borrows its arguments.
+shortcut_t *shortcut_new(encoding_t *encoding, map_t *needed);
 void shortcut_free(shortcut_t *shortcut);
 
 // After ANSWER_SAT the repair has the values, and after ANSWER_UNSAT `needed` marks the gates

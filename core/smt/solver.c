@@ -40,14 +40,12 @@ solver_t *solver_new(smt_t *smt, const system_t *system, solver_setup_t setup) {
     solver->encoding =
         (encoding_t){.smt = smt, .system = system, .netlist = &solver->unrolling.netlist};
     solver->solution.encoding = &solver->encoding;
-    solver->shortcut = shortcut_new(&solver->encoding);
+    solver->shortcut = shortcut_new(&solver->encoding, &solver->needed);
     return solver;
 }
 
 static void drop_z3(solver_t *solver) {
-    if (solver->z3)
-        Z3_solver_dec_ref(solver->smt->z3, solver->z3);
-    solver->z3 = NULL;
+    smt_drop_solver(solver->smt, &solver->z3);
     solver->told = 0;
 }
 
@@ -154,15 +152,10 @@ static answer_t ask_z3(solver_t *solver, const stop_t *stop) {
 }
 
 static answer_t take_shortcut(solver_t *solver, const stop_t *stop) {
-    const shortcut_t *shortcut = solver->shortcut;
     answer_t answer = shortcut_check(solver->shortcut, &solver->assumed, stop);
     if (answer == ANSWER_SAT)
-        solution_adopt(&solver->solution, &shortcut->repair.values);
-    if (answer == ANSWER_UNSAT) {
-        map_free(&solver->needed);
-        solver->needed = map_clone(&shortcut->needed);
-        solver->needed_known = true;
-    }
+        solution_adopt(&solver->solution, &solver->shortcut->repair.values);
+    solver->needed_known = answer == ANSWER_UNSAT;
     return answer;
 }
 

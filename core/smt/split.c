@@ -7,15 +7,6 @@ typedef struct {
 
 typedef VEC(summand_t) summand_list_t;
 
-// The gate that a name stands for, or NONE.
-static uint32_t definition_of(bounds_t *bounds, const gate_t *at, reason_t *reason) {
-    const uint32_t *operands = netlist_operands(bounds->netlist, at);
-    bool defined =
-        at->op == GATE_NAME ||
-        (at->op == GATE_SWITCHED && bounds_give(bounds, claim_of(operands[1], true), reason));
-    return defined ? operands[0] : NONE;
-}
-
 static side_t side_of(summand_t summand) {
     return value_sign(summand.factor) > 0 ? SIDE_HIGH : SIDE_LOW;
 }
@@ -30,7 +21,7 @@ static bool open_sum(bounds_t *bounds, summand_t sum, summand_list_t *pending, r
     const netlist_t *netlist = bounds->netlist;
     const gate_t *at = netlist_gate(netlist, sum.gate);
     reason_t with = *reason;
-    for (uint32_t defined; (defined = definition_of(bounds, at, &with)) != NONE;)
+    for (uint32_t defined; (defined = bounds_definition(bounds, at, &with)) != NONE;)
         at = netlist_gate(netlist, defined);
     const uint32_t *operands = netlist_operands(netlist, at);
     const gate_t *factor = at->op == TERM_MUL ? netlist_gate(netlist, operands[0]) : NULL;
@@ -117,7 +108,7 @@ reason_t split_demand(bounds_t *bounds, uint32_t demand, claim_list_t *claims) {
             continue;
         map_put(&seen, key, true);
         const gate_t *at = netlist_gate(netlist, gate);
-        uint32_t definition = definition_of(bounds, at, &reason);
+        uint32_t definition = bounds_definition(bounds, at, &reason);
         if (definition != NONE)
             vec_push(&pending, claim_of(definition, truth));
         else if (at->op == (truth ? TERM_AND : TERM_OR))

@@ -21,6 +21,7 @@ void unrolling_free(unrolling_t *unrolling) {
     map_free(&unrolling->gates);
     vec_free(&unrolling->path);
     vec_free(&unrolling->operands);
+    vec_free(&unrolling->folded);
     vec_free(&unrolling->untyped);
 }
 
@@ -86,15 +87,11 @@ static uint32_t add_variable(unrolling_t *unrolling, timed_t at, const uint32_t 
     return gate;
 }
 
-static value_t fold(const unrolling_t *unrolling, timed_t at, const uint32_t *operands) {
-    value_t pair[2] = {gate_of(unrolling, operands[0])->value};
-    if (at.done == 1)
-        return term_operate(at.term->op, at.term->payload, pair, 1);
-    for (size_t i = 1; i < at.done; i++) {
-        pair[1] = gate_of(unrolling, operands[i])->value;
-        pair[0] = term_operate(at.term->op, at.term->payload, pair, 2);
-    }
-    return pair[0];
+static value_t fold(unrolling_t *unrolling, timed_t at, const uint32_t *operands) {
+    value_list_t *values = &unrolling->folded;
+    for (values->count = 0; values->count < at.done;)
+        vec_push(values, gate_of(unrolling, operands[values->count])->value);
+    return term_operate(at.term->op, at.term->payload, values->items, values->count);
 }
 
 static uint32_t add_junction(unrolling_t *unrolling, timed_t at, uint32_t *operands) {

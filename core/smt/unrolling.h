@@ -21,6 +21,7 @@ typedef struct {
     map_t gates; // by term and step, plus one
     VEC(timed_t) path;
     index_list_t operands;
+    value_list_t folded;
     index_list_t untyped; // gates whose conditions are yet to be made
 } unrolling_t;
 

@@ -141,6 +141,7 @@ typedef struct {
     unrolling_t unrolling;
     encoding_t encoding;
     shortcut_t *shortcut;
+    map_t needed;
     term_list_t assumed;
     index_list_t gates; // of those
     tally_t *tally;
@@ -230,7 +231,7 @@ static void check_query(bench_t *bench) {
     if (answer == ANSWER_SAT)
         check_solution(bench);
     if (answer == ANSWER_UNSAT)
-        assert_impossible(bench, &shortcut->needed, term_bool(bench->maker.terms, true));
+        assert_impossible(bench, &bench->needed, term_bool(bench->maker.terms, true));
     bench->tally->solved += answer == ANSWER_SAT;
     bench->tally->refuted += answer == ANSWER_UNSAT;
     bench->tally->by_pieces += answer == ANSWER_UNSAT && !plain;
@@ -248,7 +249,7 @@ static void check_system(smt_t *smt, uint64_t seed, tally_t *tally) {
     bench.unrolling = unrolling_new(system, setup);
     bench.encoding =
         (encoding_t){.smt = smt, .system = system, .netlist = &bench.unrolling.netlist};
-    bench.shortcut = shortcut_new(&bench.encoding);
+    bench.shortcut = shortcut_new(&bench.encoding, &bench.needed);
     term_list_t pool = {0};
     while (pool.count < 6)
         vec_push(&pool, somewhere(&bench.maker));
@@ -266,6 +267,7 @@ static void check_system(smt_t *smt, uint64_t seed, tally_t *tally) {
     encoding_free(&bench.encoding);
     unrolling_free(&bench.unrolling);
     solver_free(bench.oracle);
+    map_free(&bench.needed);
     vec_free(&pool);
     vec_free(&bench.assumed);
     vec_free(&bench.gates);
